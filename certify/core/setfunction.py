@@ -1,0 +1,145 @@
+"""The set function: named items, and an exact value for each set of them."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sized
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from certify.core.errors import InputError
+from certify.core.limits import require_table
+from certify.core.numbers import Exact, show_number
+from certify.core.sets import Ground, Rows, masks_of, size_order
+from certify.core.sources import Oracle, Source
+from certify.core.text import counted, no_such
+from certify.core.values import Table, Values
+
+Items = Ground | int | Iterable[Hashable]
+ORDERS = ("bitmask", "size")
+
+
+def items_for_count(count: int) -> int:
+    """The n for which a table has ``count`` values."""
+    n = count.bit_length() - 1
+    if count == 0:
+        raise InputError("there are no values")
+    if count != 1 << n:
+        raise InputError(
+            f"there are {count:,} values, but a table has one for each set: "
+            f"{1 << n:,} for {counted(n, 'item')}, or {2 << n:,} for {n + 1}"
+        )
+    return n
+
+
+def boolean_rows(rows: ArrayLike, n: int | None = None) -> Rows:
+    """Check a 0/1 matrix with one row a set and one column an item."""
+    array = np.asarray(rows)
+    if array.ndim != 2 or n not in (None, array.shape[1]):
+        columns = "one column an item" if n is None else counted(n, "column")
+        raise InputError(f"expected a 0/1 matrix with one row a set and {columns}, not shape {array.shape}")
+    if array.dtype != np.bool_ and not (binary := (array == 0) | (array == 1)).all():
+        row, column = np.argwhere(~binary)[0]
+        raise InputError(f"row {row + 1}, column {column + 1} of the matrix of sets is neither 0 nor 1")
+    return array.astype(np.bool_, copy=False)
+
+
+class SetFunction:
+    """A function from the subsets of n items to exact numbers. It never changes once it is made.
+
+    >>> f = SetFunction.from_table([0, 1, 1, "3/2"], items="ab")
+    >>> f.n, f.items, f({"a", "b"})
+    (2, ('a', 'b'), Fraction(3, 2))
+    """
+
+    def __init__(self, source: Table | Source, ground: Ground, name: str | None = None) -> None:
+        self.source = source
+        self.ground = ground
+        self.name = name
+        self._table = source if isinstance(source, Table) else None
+
+    @staticmethod
+    def from_table(
+        values: Iterable[object], items: Items | None = None, *, order: str = "bitmask"
+    ) -> "SetFunction":
+        """Take all 2^n values: integers, fractions, floats or text. They are copied.
+
+        In ``bitmask`` order bit i of the index is item i+1. In ``size`` order the sets go by size, then
+        lexicographically: {}, 1, 2, 3, 12, 13, 23, 123.
+        """
+        if order not in ORDERS:
+            raise InputError(no_such("order", order, ORDERS))
+        if isinstance(values, str | bytes | set | frozenset | Mapping) or not isinstance(values, Iterable):
+            raise InputError(f"the values must be a list or an array, not a {type(values).__name__}")
+        if len(shape := getattr(values, "shape", (0,))) != 1:
+            raise InputError(f"the values must be one flat list, not an array of shape {shape}")
+        listed = values if isinstance(values, Sized) else list(values)
+        n = items_for_count(len(listed))
+        require_table(n, 1)
+        ground = Ground.of(items, n)
+        if order == "bitmask":
+            return SetFunction(Table.read(listed, lambda mask: f"f({ground.show(mask)})"), ground)
+        require_table(n, 32)
+        masks = size_order(n)
+        given = Table.read(listed, lambda index: f"f({ground.show(int(masks[index]))})")
+        cells = np.empty_like(given.cells)
+        cells[masks] = given.cells
+        return SetFunction(Table(cells, given.denominator, given.rounding, given.bounds), ground)
+
+    @staticmethod
+    def from_callable(function: Callable[[Any], Any], items: Items, *, batch: bool = False) -> "SetFunction":
+        """Wrap a callable on a frozenset of items or, with ``batch``, on a Boolean matrix of sets.
+
+        ``items`` is their names or their number. Nothing is evaluated until a value is needed.
+        """
+        if not callable(function):
+            raise InputError(f"from_callable needs a callable, not a {type(function).__name__}")
+        ground = Ground.of(items)
+        return SetFunction(Oracle(function, ground, batch), ground)
+
+    @property
+    def n(self) -> int:
+        """The number of items."""
+        return self.ground.n
+
+    @property
+    def items(self) -> tuple[Hashable, ...]:
+        """The items in bit order; 1..n if they have no names."""
+        return self.ground.items
+
+    def __call__(self, items: Iterable[Hashable]) -> Exact:
+        return self.at(self.ground.mask(items))
+
+    def at(self, mask: int) -> Exact:
+        """The value of the set with this bitmask."""
+        if mask >> self.n:
+            raise InputError(f"{mask} is not the bitmask of a set of {counted(self.n, 'item')}")
+        return (self.source if self._table is None else self._table).at(mask)
+
+    def batch(self, rows: ArrayLike) -> Values:
+        """The values of many sets, given as a 0/1 matrix; ``tolist()`` of the result lists them."""
+        sets = boolean_rows(rows, self.n)
+        if self._table is None and not isinstance(self.source, Table):
+            return self.source.batch(sets)
+        table = self.table()
+        return Values(table.cells[masks_of(sets)], table.denominator, table.rounding)
+
+    @property
+    def tabulated(self) -> bool:
+        """Whether the table is already in memory."""
+        return self._table is not None
+
+    def table(self) -> Table:
+        """Every value, in bitmask order, as an array. It is filled once."""
+        if self._table is None:
+            self._table = self.source if isinstance(self.source, Table) else self.source.tabulate()
+        return self._table
+
+    def values(self) -> list[Exact]:
+        """Every value, exactly, in bitmask order."""
+        return self.table().tolist()
+
+    def __repr__(self) -> str:
+        text = f"SetFunction on {self.ground.show((1 << self.n) - 1)}"
+        if self._table is not None and self.n <= 4:
+            text += f": {', '.join(map(show_number, self.values()))}"
+        return f"<{text}>"

@@ -1,0 +1,1 @@
+"""Tuned searches: numba scans and transforms, exact simplex, HiGHS and SMT. Never trusted."""
