@@ -1,0 +1,85 @@
+"""Typed decorators that compile functions with numba and cache the machine code where they can."""
+
+import contextlib
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.caching import FunctionCache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@cache
+def _digest(path: str) -> str:
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+
+
+def _sources(function: Any, found: set[str]) -> set[str]:
+    """The files of a function and of all compiled functions and intrinsics that its module can reach."""
+    path = inspect.getfile(function)
+    if path not in found:
+        found.add(path)
+        for value in list(function.__globals__.values()):
+            if type(value).__module__.startswith("numba.") and inspect.isfunction(
+                wrapped := getattr(value, "__wrapped__", None)
+            ):
+                _sources(wrapped, found)
+    return found
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """numba's own cache watches only the function's file, and would serve code with a stale callee."""
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        files = _sources(self._py_func, {__file__, str(Path(__file__).with_name("vector.py"))})
+        stamp = tuple(sorted(map(_digest, files)))
+        return (*super()._index_key(signature, codegen), stamp, numba.config.BOUNDSCHECK)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except OSError:
+            return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with contextlib.suppress(OSError):  # A full disk costs a compilation, not the answer.
+            super().save_overload(signature, result)
+
+
+def _cached(function: Function, **options: Any) -> Function:
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    with contextlib.suppress(RuntimeError):  # No cache folder is writable.
+        compiled._cache = _Cache(function)
+    return cast(Function, compiled)
+
+
+def jit(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL, and does not check for division by zero."""
+    return _cached(function)
+
+
+def kernel(function: Function) -> Function:
+    """Like ``jit``, without reference counts: the function cannot allocate or return an array."""
+    return _cached(function, _nrt=False)
+
+
+def _internal(function: Function, **options: Any) -> Function:
+    decorate = numba.njit(
+        error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False, **options
+    )
+    return cast(Function, decorate(function))
+
+
+def helper(function: Function) -> Function:
+    """Like ``kernel``, for a function that only compiled code may call. It is quicker to compile."""
+    return _internal(function)
+
+
+def inline(function: Function) -> Function:
+    """A ``helper`` that is always inlined, so that its constant arguments fold."""
+    return _internal(function, forceinline=True)
