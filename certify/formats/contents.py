@@ -1,0 +1,126 @@
+"""What the readers find in a file, and how it becomes a function."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from certify.core.errors import InputError, located
+from certify.core.listing import Incomplete, Listing
+from certify.core.numbers import Exact
+from certify.core.setfunction import SetFunction
+from certify.core.sets import Ground, Rows, masks_of
+from certify.core.values import Namer, Table, Values
+from certify.formats.options import ReadOptions
+
+
+class Samples(NamedTuple):
+    """Sets, one Boolean row each, and their values. A set may occur more than once."""
+
+    ground: Ground
+    rows: Rows
+    values: Values
+
+
+@dataclass(frozen=True)
+class Records:
+    """Sets and values as a file lists them.
+
+    ``blank`` describes the first set whose value was left blank; such sets are not among the rows.
+    ``advice`` is asked for a likely cause when the rows do not make a table.
+    """
+
+    ground: Ground
+    rows: Rows
+    values: Values
+    place: Namer
+    blank: str | None = None
+    advice: Callable[[], str] = str
+
+    def with_empty(self, empty: object) -> "Records":
+        """The same, with the value of the empty set added, unless that is None."""
+        if empty is None:
+            return self
+        rows = np.concatenate([self.rows, np.zeros((1, self.ground.n), np.bool_)])
+        values, place, last = joined(self.values, empty_value(empty)), self.place, len(self.rows)
+        return replace(self, rows=rows, values=values, place=lambda i: "--empty" if i == last else place(i))
+
+    def listing(self) -> Listing:
+        """The same, with the sets as bitmasks."""
+        return Listing(self.ground, masks_of(self.rows), self.values, self.place)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except Incomplete as error:
+            blank = f"{self.blank}, so " if self.blank else ""
+            empty = "" if not self.rows.any(axis=1).all() else " Give the empty set's value with --empty VALUE."
+            raise Incomplete(
+                f"{blank}{error}.{self.advice()}{empty} "
+                "`certify extend` asks whether a partial table can be completed inside a class."
+            ) from None
+        except InputError as error:
+            raise type(error)(f"{error}{self.advice()}") from None
+
+    def function(self, moebius: bool) -> SetFunction:
+        """The function with these values, or with these Möbius coefficients."""
+        if moebius:
+            from certify.formats.moebius import from_coefficients
+
+            if self.blank:
+                raise InputError(f"{self.blank}. Write 0, or leave the set out.")
+            return from_coefficients(self.listing().distinct())
+        with self._explained():
+            return SetFunction(self.listing().table(), self.ground)
+
+
+Contents = SetFunction | Records
+
+
+def empty_value(empty: object) -> Values:
+    """The value given with ``--empty``. A float means the decimal that was typed."""
+    return Values.read([str(empty) if isinstance(empty, float) else empty], lambda _: "--empty")
+
+
+def joined(first: Values, second: Values) -> Values:
+    """One list of values after another."""
+    numbers = first.tolist() + second.tolist()
+    return Values.from_exact(numbers, max(first.rounding, second.rounding))
+
+
+def with_rounding(function: SetFunction, rounding: Exact) -> SetFunction:
+    """The same table, marked as rounded."""
+    table = function.table()
+    return SetFunction(Table(table.cells, table.denominator, max(rounding, table.rounding)), function.ground)
+
+
+def named(ground: Ground, options: ReadOptions) -> Ground:
+    """The items of a file that lists them by position, under the names and the count that the user gave."""
+    if options.n not in (None, ground.n):
+        raise InputError(f"-n is {options.n}, but the function has {ground.n} items")
+    return ground if options.items is None else Ground.of(options.items, ground.n)
+
+
+class Entry(NamedTuple):
+    """One function of a file, not yet parsed. It can be sent to another process."""
+
+    source: str
+    parser: Callable[[Any, ReadOptions], Contents]
+    payload: Any
+    options: ReadOptions
+
+    def load(self) -> SetFunction:
+        """Parse the function. An ``InputError`` concerns this entry alone."""
+        try:
+            found = self.parser(self.payload, self.options)
+            if isinstance(found, Records):
+                found = found.with_empty(self.options.empty).function(self.options.moebius)
+        except InputError:
+            # Entered only on failure: a batch loads an entry in a few microseconds.
+            with located(self.source):
+                raise
+        found.name = self.source
+        return found
