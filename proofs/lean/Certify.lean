@@ -1,0 +1,3 @@
+import Certify.Clauses
+import Certify.Closure
+import Certify.Farkas
