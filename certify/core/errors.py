@@ -20,6 +20,10 @@ class Rejected(CertifyError):
     """A certificate does not establish its claim."""
 
 
+class Unreadable(Rejected, InputError):
+    """The data is not a certificate that this release can read."""
+
+
 class Undecided(CertifyError):
     """No verdict was reached. A search raises it to give up; so does ``bool`` of an unknown verdict."""
 

@@ -10,6 +10,7 @@ MAX_TABLE_ITEMS = 30
 MAX_ITEMS = 1_000_000
 MAX_DIGITS = 100_000
 MAX_NESTING = 200
+DEFAULT_TIMEOUT = 60.0
 
 # Asking the system costs more than a small job does.
 _ALWAYS_AVAILABLE = 1 << 26

@@ -60,6 +60,12 @@ def masks_of(rows: Rows) -> NDArray[np.int64]:
     return padded.view("<i8").ravel()
 
 
+def set_sizes(n: int) -> NDArray[np.uint8]:
+    """The size of every set, in bitmask order."""
+    high, low = (np.bitwise_count(np.arange(1 << half)) for half in (n - n // 2, n // 2))
+    return (high[:, None] + low).ravel()
+
+
 def size_order(n: int) -> NDArray[np.intp]:
     """All bitmasks by size, and lexicographically within a size.
 

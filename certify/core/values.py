@@ -210,12 +210,17 @@ class Values:
             require_memory(len(self) * cell_bytes(largest), "widening the values")
         return whole.cells.astype(dtype, copy=False)
 
-    def equals(self, other: "Values") -> bool:
-        """Whether both hold exactly the same numbers."""
+    def first_difference(self, other: "Values") -> int | None:
+        """The first index at which two arrays of one length hold different numbers."""
         mine, theirs = self.integral().denominator, other.integral().denominator
         shared = math.gcd(mine, theirs)
         mine, theirs = mine // shared, theirs // shared
-        return np.array_equal(self.numerators(theirs) * theirs, other.numerators(mine) * mine)
+        differs = self.numerators(theirs) * theirs != other.numerators(mine) * mine
+        return int(differs.argmax()) if differs.any() else None
+
+    def equals(self, other: "Values") -> bool:
+        """Whether both hold exactly the same numbers."""
+        return len(self) == len(other) and self.first_difference(other) is None
 
 
 class Table(Values):

@@ -1,7 +1,7 @@
 """The answer to one question, with what backs it."""
 
+import marshal
 from collections.abc import Callable
-from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -14,6 +14,12 @@ Basis = Literal["verifier", "replay", "solver"]
 
 CERTIFICATE_FORMAT = "certify-certificate"
 CERTIFICATE_VERSION = 1
+
+
+def _copied(data: Document) -> Document:
+    """A deep copy of JSON data, far quicker than ``copy.deepcopy`` makes one."""
+    copy: Document = marshal.loads(marshal.dumps(data, 2))
+    return copy
 
 
 @dataclass(frozen=True)
@@ -30,16 +36,16 @@ class Certificate:
 
     @property
     def evidence(self) -> Document:
-        """The evidence."""
+        """The evidence. Do not change it."""
         return self.written() if callable(self.written) else self.written
 
     def document(self) -> Document:
         """The certificate as it is saved."""
         document = {"format": CERTIFICATE_FORMAT, "version": CERTIFICATE_VERSION, "basis": self.basis}
-        document["claim"] = deepcopy(self.claim)
+        document["claim"] = _copied(self.claim)
         if self.function is not None:
             document["function"] = function_document(self.function)
-        return document | {"evidence": self.written() if callable(self.written) else deepcopy(self.written)}
+        return document | {"evidence": _copied(self.evidence)}
 
 
 @dataclass(frozen=True, repr=False)

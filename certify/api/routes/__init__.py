@@ -1,0 +1,6 @@
+"""Rechecking certificates whose basis is ``solver`` or ``replay``. A module is named after its evidence's rule.
+
+Each has ``BASIS``, the shapes ``CLAIM`` and ``EVIDENCE``, and ``check(function, claim, evidence)``, as in
+``certify.verifier.claims``. One that rests on a solver also has ``obligations(function, claim, evidence)``,
+which rebuilds the SMT-LIB scripts that must be unsatisfiable.
+"""

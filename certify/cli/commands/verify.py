@@ -1,0 +1,98 @@
+"""``certify verify``."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import typer
+
+from certify.api.verify import EXPECTATIONS, verify
+from certify.cli import options
+from certify.cli.output import EXIT_BAD_INPUT, complain, gravest, painted, say, say_json, wants_colour
+from certify.cli.reading import with_read_options
+from certify.core.budget import checkpoint
+from certify.core.errors import InputError, Rejected, Undecided, located
+from certify.core.setfunction import SetFunction
+from certify.core.text import counted, no_such, printable
+from certify.formats.certificates import certificate_texts, parse_certificate
+from certify.formats.options import ReadOptions
+from certify.formats.reading import read
+
+_CODES = {"accepted": 0, "rejected": 1, "unreadable": EXIT_BAD_INPUT, "unknown": 3}
+
+
+@dataclass(frozen=True)
+class _Verification:
+    function: SetFunction | None
+    expect: str | None
+    lean: bool
+    timeout: float | None
+
+    def of_text(self, source: str, text: str) -> dict[str, Any]:
+        try:
+            document = parse_certificate(source, text)
+            with located(source):
+                accepted = verify(
+                    document, self.function, expect=self.expect, lean=self.lean, timeout=self.timeout
+                )
+        except InputError as error:
+            return {"source": source, "status": "unreadable", "reason": str(error)}
+        except Rejected as error:
+            return {"source": source, "status": "rejected", "reason": str(error)}
+        except Undecided as error:
+            return {"source": source, "status": "unknown", "reason": str(error)}
+        found = {"statement": accepted.statement, "claim": accepted.claim, "basis": accepted.basis}
+        return {"source": source, "status": "accepted", **found, "lean": accepted.lean, "text": str(accepted)}
+
+    def of_path(self, path: str) -> Iterator[dict[str, Any]]:
+        try:
+            for source, text in certificate_texts(path):
+                yield self.of_text(source, text)
+        except InputError as error:
+            yield {"source": path, "status": "unreadable", "reason": str(error)}
+
+
+@with_read_options
+def command(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="Certificate files, or folders of them.")
+    ],
+    input_file: Annotated[
+        str | None,
+        typer.Option("--input", metavar="FILE", help="Accept only certificates about this function."),
+    ] = None,
+    expect: Annotated[
+        str | None, typer.Option(metavar="STATUS", help="Accept only claims of `holds`, `nearly` or `fails`.")
+    ] = None,
+    lean: Annotated[bool, typer.Option("--lean", help="Have Lean's kernel check each claim too.")] = False,
+    timeout: options.Timeout = None,
+    as_json: options.Json = False,
+    *,
+    reading: ReadOptions,
+) -> int:
+    """Recheck certificates, and print each claim that was checked.
+
+    Exits 0 if all are accepted, 1 if one is rejected, 2 if one is unreadable.
+
+    Example: certify verify xos.cert.json --input examples/xos.json --expect holds
+    """
+    if expect not in (None, *EXPECTATIONS):
+        raise InputError(no_such("status to expect", expect, EXPECTATIONS))
+    function = None if input_file is None else read(input_file, **reading.keywords())
+    verification, colour = _Verification(function, expect, lean, timeout), wants_colour()
+    counts = dict.fromkeys(_CODES, 0)
+    for result in (result for path in paths for result in verification.of_path(path)):
+        status, text = result["status"], result.pop("text", None) or result["reason"]
+        counts[status] += 1
+        if as_json:
+            say_json(result)
+        elif status == "unreadable":
+            complain(f"error: {text}")
+        else:
+            say(f"{printable(result['source'])}: {painted(status, colour)}: {printable(text)}")
+        checkpoint(f"{counted(sum(counts.values()), 'certificate')} verified")
+    if not any(counts.values()):
+        raise InputError("there are no certificates in " + ", ".join(paths))
+    if sum(counts.values()) > 1 and not as_json:
+        say(", ".join(f"{count:,} {status}" for status, count in counts.items() if count))
+    return gravest(_CODES[status] for status, count in counts.items() if count)

@@ -1,0 +1,25 @@
+"""Tying a certificate to the caller's own function."""
+
+from certify.core.errors import Rejected
+from certify.core.numbers import show_apart
+from certify.core.setfunction import SetFunction
+from certify.core.values import Table
+from certify.verifier.shapes import require
+
+
+def require_same_function(certified: SetFunction | None, given: SetFunction) -> None:
+    """Reject unless both have the same values and, where both name their items, the same names."""
+    if certified is None:
+        raise Rejected("the certificate is not about one function")
+    other = "the certificate is about another function"
+    require(certified.n == given.n, f"{other}: it has {certified.n} items, and the input has {given.n}")
+    if certified.ground.named and given.ground.named:
+        names = [list(map(str, function.ground.labels)) for function in (certified, given)]
+        require(names[0] == names[1], f"{other}: its items have other names, or another order")
+    if not isinstance(certified.source, Table) and not isinstance(given.source, Table):
+        description = certified.source.document()
+        if description is not None and description == given.source.document():
+            return
+    if (mask := certified.table().first_difference(given.table())) is not None:
+        there, here = show_apart(certified.at(mask), given.at(mask))
+        raise Rejected(f"{other}: it has f({given.ground.show(mask)}) = {there}, and the input has {here}")

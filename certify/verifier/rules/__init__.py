@@ -1,0 +1,1 @@
+"""The rules of membership. Each module lists its own in ``RULES``."""
