@@ -1,0 +1,150 @@
+"""The rules for XOS: clauses whose maximum is f, or a fractional cover that is cheaper than its set."""
+
+import math
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from certify.core.budget import checkpoint
+from certify.core.errors import Rejected
+from certify.core.limits import require_memory
+from certify.core.numbers import Exact
+from certify.core.setfunction import SetFunction
+from certify.core.sets import members
+from certify.core.values import Cells, cell_bytes, integer_type
+from certify.core.verdict import Status
+from certify.verifier.inequalities import Inequality
+from certify.verifier.membership import Question, Rule
+from certify.verifier.scans import halves
+from certify.verifier.shapes import NUMBER, SET, Shape, list_of, record, require
+
+# Near clauses may miss f by this many tolerances: one for f's own rounding, one for that of the weights.
+NEAR = 2
+_TASK = "checking the clauses"
+_BATCH = 1 << 16
+
+
+def _read_integers(data: Any, n: int) -> list[int]:
+    require(type(data) is list, "expected a JSON array")
+    if set(map(type, data)) <= {int}:
+        return list(data)
+    # Integers too long for a JSON reader are written as "p/1".
+    numbers = [NUMBER.read(entry, n) for entry in data]
+    require(all(type(number) is int for number in numbers), "expected whole numbers")
+    return numbers
+
+
+def _subset_sums(rows: Cells, dtype: np.dtype[Any]) -> Cells:
+    """For each row of k numbers, the sums of its 2^k subsets in bitmask order."""
+    sums, rows = np.zeros((len(rows), 1 << rows.shape[1]), dtype), rows.astype(dtype)
+    for i in range(rows.shape[1]):
+        np.add(sums[:, : 1 << i], rows[:, i : i + 1], out=sums[:, 1 << i : 2 << i])
+    return sums
+
+
+def _brackets(numerators: Cells, denominators: Cells, dtype: np.dtype[Any]) -> Cells:
+    """⌊x⌋ + ⌈x⌉ for the weight x of each subset in each clause: it grows with x, and is 2x just if x is whole."""
+    brackets = _subset_sums(2 * (numerators // denominators), dtype)
+    if (parts := numerators % denominators).any():
+        narrow = integer_type(int(denominators.max()) * (numerators.shape[1] + 1))
+        sums, below = _subset_sums(parts, narrow), denominators.astype(narrow)
+        brackets += (sums // below + (sums + below - 1) // below).astype(dtype)
+    return brackets
+
+
+def _maximum(n: int, fields: dict[str, Any], unit: int) -> Cells:
+    """⌊x⌋ + ⌈x⌉ for each set, where x is ``unit`` times the greatest weight that a clause gives it."""
+    rows, denominators = fields["numerators"], fields["denominators"]
+    require(len(rows) == len(denominators) > 0, "there must be clauses, and one denominator for each")
+    require(all(len(row) == n for row in rows), f"each clause must have {n} weights")
+    require(min(denominators) > 0, "a denominator is not positive")
+    require(all(min(row, default=0) >= 0 for row in rows), "a weight is negative")
+    totals = [sum(row) * unit for row in rows]
+    largest = 2 * max(total // own for total, own in zip(totals, denominators, strict=True)) + 2
+    wide = 2 * max(*totals, *denominators, unit)
+    require_memory(3 * len(rows) * n * cell_bytes(wide) + (5 * cell_bytes(max(largest, *denominators)) << n), _TASK)
+    weights = np.array(rows, integer_type(wide)) * unit
+    below = np.array(denominators, weights.dtype).reshape(-1, 1)
+    best = np.zeros(1 << n, integer_type(largest))
+    # A clause is worked out on the subsets of its support or, where that is no faster, on every set.
+    used = weights > 0
+    used[used.sum(axis=1) >= n - 3] = True
+    sizes = used.sum(axis=1)
+    for size in set(sizes.tolist()):
+        alike, step = np.flatnonzero(sizes == size), max(_BATCH >> size, 1)
+        for start in range(0, len(alike), step):
+            checkpoint(_TASK)
+            batch = alike[start : start + step]
+            items = used[batch].nonzero()[1].reshape(len(batch), size)
+            brackets = _brackets(weights[batch[:, None], items], below[batch], best.dtype)
+            if size == n:
+                np.maximum(best, brackets.max(axis=0), out=best)
+            else:
+                np.maximum.at(best, _subset_sums(1 << items, np.dtype(np.intp)).ravel(), brackets.ravel())
+    # A clause gives any set what it gives the part inside its support, and no smaller subset gets more.
+    for item in range(n):
+        without, including = halves(best, item)
+        np.maximum(including, without, out=including)
+    return best
+
+
+def _require_close(function: SetFunction, fields: dict[str, Any], unit: int, distance: Exact) -> None:
+    """Reject unless each set's bracket, divided by 2·unit, is within ``distance`` of f."""
+    table = function.table().integral()
+    best, common = _maximum(table.n, fields, unit), math.lcm(unit, table.denominator)
+    mine, theirs = common // unit, 2 * common // table.denominator
+    dtype = integer_type((int(best[-1]) + 1) * mine + (table.magnitude + 1) * theirs)
+    allowed = math.floor(2 * common * distance)
+    for start in range(0, len(table), _BATCH):
+        checkpoint(_TASK)
+        piece = slice(start, start + _BATCH)
+        excess = best[piece].astype(dtype) * mine - table.cells[piece].astype(dtype) * theirs
+        if abs(int(excess[worst := int(np.abs(excess).argmax())])) > allowed:
+            failure = "a clause exceeds" if excess[worst] > 0 else "no clause reaches"
+            raise Rejected(f"{failure} f({function.ground.show(start + worst)})")
+
+
+def check_clauses(question: Question, fields: dict[str, Any]) -> Status:
+    """``holds`` if f is exactly the maximum of the clauses."""
+    _require_close(question.function, fields, question.function.table().integral().denominator, 0)
+    return "holds"
+
+
+def cover_inequality(target: int, sets: list[int], weights: list[Exact]) -> Inequality:
+    """Σ weight·f(set) ≥ f(target), which every XOS function meets if the sets cover the target."""
+    require(len(sets) == len(weights), "there must be one weight for each set")
+    require(all(weight >= 0 for weight in weights), "a weight is negative")
+    covered: dict[int, Any] = Counter()
+    for mask, weight in zip(sets, weights, strict=True):
+        for item in members(mask & target):
+            covered[item] += weight
+    for item in members(target):
+        require(covered[item] >= 1, f"the sets that hold item {item + 1} weigh less than 1 in all")
+    return Inequality.of([*zip(weights, sets, strict=True), (-1, target)])
+
+
+def check_cover(question: Question, fields: dict[str, Any]) -> Status:
+    """``fails`` if a fractional cover costs less than its set, by more than the tolerance explains."""
+    inequality = cover_inequality(fields["set"], fields["sets"], fields["weights"])
+    require(inequality.is_broken(question.function, question.tolerance), "the cover is not cheap enough")
+    return "fails"
+
+
+def check_near_clauses(question: Question, fields: dict[str, Any]) -> Status:
+    """``nearly`` if a cover shows that f is not exactly XOS, and the clauses are within NEAR tolerances."""
+    check_cover(Question(question.function, question.name, tolerance=0), fields["violation"])
+    # Over one denominator every weight is whole, so the brackets are exact.
+    require(len(set(fields["denominators"])) == 1, "there must be clauses, all with the same denominator")
+    _require_close(question.function, fields, fields["denominators"][0], NEAR * question.tolerance)
+    return "nearly"
+
+
+_INTEGERS = Shape(list_of(NUMBER).schema, _read_integers)
+_CLAUSES = {"numerators": list_of(_INTEGERS), "denominators": _INTEGERS}
+_COVER = {"set": SET, "sets": list_of(SET), "weights": list_of(NUMBER)}
+RULES = [
+    Rule("clauses", _CLAUSES, check_clauses, ("xos",)),
+    Rule("cover", _COVER, check_cover, ("xos",)),
+    Rule("near-clauses", _CLAUSES | {"violation": record(_COVER)}, check_near_clauses, ("xos",)),
+]
