@@ -69,10 +69,15 @@ def kernel(function: Function) -> Function:
 
 
 def _internal(function: Function, **options: Any) -> Function:
-    decorate = numba.njit(
+    compiled = numba.njit(
         error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False, **options
+    )(function)
+    template = compiled.get_call_template
+    # numba would compile the function again for each constant argument; LLVM folds those anyway.
+    compiled.get_call_template = lambda given, named: template(
+        tuple(map(numba.types.unliteral, given)), named
     )
-    return cast(Function, decorate(function))
+    return cast(Function, compiled)
 
 
 def helper(function: Function) -> Function:

@@ -234,6 +234,12 @@ def sign_mask(_: Any, vector: Any) -> Any:
     return types.int64(vector), emit
 
 
+@primitive
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """``lowest_bit(bits)``: the position of an integer's lowest set bit, or 64."""
+    return types.int64(types.int64), lambda _, builder, __, given: builder.cttz(given[0], cgutils.false_bit)
+
+
 def _reduction(integer: str, floating: str | None = None) -> Callable[..., Any]:
     def reduce(_: Any, vector: Any) -> Any:
         name = floating if isinstance(vector.dtype, types.Float) else integer

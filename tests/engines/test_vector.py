@@ -91,7 +91,7 @@ def test_the_cache_notices_an_edited_callee_and_bounds_checks(tmp_path):
         "from certify.engines.vector import load, reduce_min\n"
         "@kernel\ndef least(cells):\n    return reduce_min(load(cells, offset()))\n"
     )
-    code = "from caller import least; import numpy; print(least(numpy.arange(20)[:9]), len(least.stats.cache_hits))"
+    code = "from caller import *; import numpy; print(least(numpy.arange(9)), len(least.stats.cache_hits))"
     (tmp_path / "callee.py").write_text(callee.format(1))
     assert [run_python(code, tmp_path, NUMBA_BOUNDSCHECK="0") for _ in range(2)] == ["1 0", "1 1"]
     (tmp_path / "callee.py").write_text(callee.format(2))
