@@ -56,7 +56,7 @@ class Digits:
     def limbs(self, padding: int, bits: int, count: int, dtype: DTypeLike) -> Iterator[Cells]:
         """Each integer times 2^padding in base 2^bits, lowest limb first. Only the last limb has a sign.
 
-        The integers must fit: ``bit_length + padding <= bits * count``, with bits < 63.
+        The last limb takes all that is left, which ``dtype`` must hold. Keep padding and bits below 63.
         """
         words = self._words() if self._cells.dtype.hasobject else None
         for k in range(count):

@@ -4,7 +4,6 @@ Each takes a table or an array of integer cells, and returns new integer cells i
 overflowed. For a table they are over the denominator of ``table.integral()``.
 """
 
-import sys
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -12,13 +11,12 @@ import numpy as np
 from certify.core.budget import checkpoint
 from certify.core.limits import require_memory
 from certify.core.values import Cells, Table, cell_bytes, integer_type
+from certify.engines.loading import use_engines
 
 HADAMARD, MOEBIUS, ZETA = range(3)
 
-# Kernels pay from these sizes: once numba is loaded, and if it must be loaded for this job.
-WARM_ITEMS = 13
-COLD_ITEMS = 22
-COLD_ITEMS_BEYOND_INT64 = 19
+# The kernels' passes cannot be fitted to fewer items.
+FEWEST_ITEMS = 13
 # Sums of squares take a pass for each pair of limbs; past this many, Python integers are quicker.
 MOST_LIMBS = 24
 
@@ -82,8 +80,7 @@ def _split(table: Table) -> tuple[list[Cells], int] | None:
     """Limbs whose transforms fit int64, lowest first, and the denominator; None if NumPy suits better."""
     n, bits = table.n, _limb_bits(table.n)
     fits = table.cells.dtype.kind == "i" and table.magnitude < 1 << bits
-    cold = COLD_ITEMS if fits else COLD_ITEMS_BEYOND_INT64
-    if n < (WARM_ITEMS if "numba" in sys.modules else cold):
+    if n < FEWEST_ITEMS or not use_engines((n << n) * (2e-9 if fits else 4e-8)):
         return None
     if fits:
         return [table.cells], table.denominator

@@ -33,8 +33,9 @@ def draw(kind, n):
 
 
 @pytest.mark.parametrize("kind", ["small", "floats", "huge", (31, -1), (31, 0), (63, -1), (63, 0)], ids=str)
-def test_kernels_are_exact_at_the_edge_of_every_width(kind):
-    table = draw(kind, transforms.WARM_ITEMS)
+def test_kernels_are_exact_at_the_edge_of_every_width(kind, monkeypatch):
+    monkeypatch.setenv("CERTIFY_ENGINES", "always")
+    table = draw(kind, transforms.FEWEST_ITEMS)
     whole = table.integral()
     cells = whole.cells.astype(object)
     for operation, matrix in OPERATIONS.items():

@@ -209,7 +209,8 @@ def test_too_many_sizes_are_refused():
         BySize.of([0] * 20_002)
 
 
-def test_small_tables_need_no_heavy_library():
+def test_small_tables_need_no_heavy_library(monkeypatch):
+    monkeypatch.delenv("CERTIFY_ENGINES", raising=False)
     script = (
         "import sys; from certify import fourier; from certify.core.values import Table;"
         "fourier.levels(Table.read(range(1 << 14))); print({'numba', 'flint'} & set(sys.modules))"
