@@ -1,4 +1,4 @@
-"""Each class by its global, textbook definition, by brute force on a list of exact values in bitmask order."""
+"""Each class by its global, textbook definition, by brute force on exact values in bitmask order."""
 
 from fractions import Fraction
 from itertools import combinations, product

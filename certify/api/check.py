@@ -10,7 +10,7 @@ from certify.core.errors import InputError
 from certify.core.limits import DEFAULT_TIMEOUT
 from certify.core.numbers import Number, parameter
 from certify.core.setfunction import SetFunction
-from certify.core.verdict import Verdict
+from certify.core.verdict import Verdict, verdict_table
 from certify.verifier.definitions import DEFINITIONS, class_name
 
 if TYPE_CHECKING:
@@ -37,6 +37,9 @@ class Report(Mapping[str, Verdict]):
 
     def __repr__(self) -> str:
         return "\n".join(map(repr, self._verdicts.values()))
+
+    def _repr_html_(self) -> str:
+        return verdict_table(self._verdicts.values())
 
 
 def _note_missing_premise(verdicts: dict[str, Verdict]) -> None:

@@ -56,7 +56,7 @@ def show_evaluated(inequality: Inequality, function: SetFunction) -> str:
     if smaller.terms:
         right = f"{right} = {show_terms(smaller.terms.items(), function.ground, smaller.constant)}"
     sign = "<" if values[0] < values[1] else "=" if values[0] == values[1] else ">"
-    return f"{left} {sign} {right}".replace("= ≈", "≈ ")
+    return f"{left} {sign} {right}"
 
 
 def violation_size(requirement: Requirement, function: SetFunction) -> Exact:
@@ -82,6 +82,9 @@ def describe(
     """A violated requirement in words, and as the witness in JSON."""
     if isinstance(condition, SelfBounding):
         text = _show_drops(function, condition.a, place)
+    elif condition.name == "whole":
+        value = function.at(place[0])
+        text = f"f({function.ground.show(place[0])}) = {show_apart(value, round(value))[0]}"
     else:
         text = ", and ".join(show_evaluated(inequality, function) for inequality in requirement)
     size = violation_size(requirement, function)

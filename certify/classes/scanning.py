@@ -1,4 +1,4 @@
-"""Scanning a table for one condition, with the verifier's own scan or a tuned one, whichever is sooner done."""
+"""Scanning a table for one condition, with the verifier's scan or a tuned one, whichever is sooner done."""
 
 from math import comb
 from typing import NamedTuple

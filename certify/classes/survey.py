@@ -80,7 +80,7 @@ class Survey:
         return self.known[name]
 
     def from_table(self, name: str) -> Verdict:
-        """Decide one class from the table: by its own module if it has one, else by what is known or a scan."""
+        """Decide one class from the table: by its own module if it has one, else by its conditions."""
         self.function.table()
         if module := find_module("certify.classes", name):
             verdict: Verdict = module.decide(self)
@@ -159,7 +159,7 @@ class Survey:
             raise RuntimeError(f"the {condition.name} scan reported a place that is not violated")
         text, witness = describe(function, condition, place, worst, heading=False)
         tolerance = show_number(self.tolerance, 2)
-        text = f"the largest violation is {show_number(size, 2)}, which the tolerance {tolerance} explains: {text}"
+        text = f"off by at most {show_number(size, 2)}, which the tolerance {tolerance} explains: {text}"
         return self.conclude(
             name, "nearly", {"rule": "rescan"}, text, verified=verified, details={"witness": witness}
         )

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from certify.api.check import check, classify
@@ -20,6 +21,7 @@ from certify.core.limits import DEFAULT_TIMEOUT
 from certify.core.setfunction import SetFunction
 from certify.core.text import counted, printable
 from certify.core.verdict import Verdict
+from certify.formats.options import ReadOptions
 
 if TYPE_CHECKING:
     from certify.classes.beyond import Formula
@@ -57,12 +59,20 @@ class Request:
     as_json: bool
     colour: bool
     certificates: bool
+    reading: ReadOptions
     brief: bool = False
 
     @property
     def is_report(self) -> bool:
         """Whether the user asked no particular question."""
         return not self.classes and self.statement is None
+
+    @cached_property
+    def options(self) -> dict[str, str]:
+        """Whatever was given that can change an answer. Results record it, so that no sweep mixes two."""
+        own = {"statement": self.statement, "tolerance": self.tolerance, "verify": self.verify}
+        given = own | {"a": self.a != "1" and self.a} | self.reading.keywords()
+        return {key: str(value) for key, value in given.items() if value is not None and value is not False}
 
     def verdicts(self, function: "SetFunction | Formula") -> dict[str, Verdict]:
         """Answer the request."""
@@ -82,7 +92,8 @@ class Request:
         """Write the answer."""
         if self.as_json:
             listed = {name: verdict.to_json() for name, verdict in verdicts.items()}
-            text = json.dumps({"source": source, "n": n, "verdicts": listed})
+            options = {"options": self.options} if self.options else {}
+            text = json.dumps({"source": source, "n": n, **options, "verdicts": listed})
         else:
             text = self._line(source, verdicts) if self.brief else self._page(source, n, verdicts)
         statuses = tuple((name, verdict.status) for name, verdict in verdicts.items())

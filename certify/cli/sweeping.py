@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import NoReturn, TextIO
@@ -17,6 +17,7 @@ from certify.core.budget import checkpoint
 from certify.core.errors import InputError
 from certify.core.text import counted
 from certify.engines.executors import current_executor
+from certify.formats.files import source_name
 from certify.formats.options import ReadOptions
 from certify.formats.reading import Entry, entries
 from certify.formats.writing import atomic_output, check_output
@@ -25,13 +26,8 @@ from certify.verifier.definitions import DEFINITIONS
 _FLUSH_SECONDS = 0.5
 
 
-@dataclass(frozen=True)
-class _UnreadableFile:
-    source: str
-    message: str
-
-    def load(self) -> NoReturn:
-        raise InputError(self.message)
+def _refuse(message: str, _: ReadOptions) -> NoReturn:
+    raise InputError(message)
 
 
 def all_entries(paths: Iterable[str], reading: ReadOptions) -> Iterator[Entry]:
@@ -40,7 +36,8 @@ def all_entries(paths: Iterable[str], reading: ReadOptions) -> Iterator[Entry]:
         try:
             yield from entries(path, reading)
         except InputError as error:
-            yield _UnreadableFile(path, str(error))
+            name = source_name(path)
+            yield Entry(name, _refuse, str(error).removeprefix(f"{name}: "), reading)
 
 
 class Tally:
@@ -88,14 +85,14 @@ def _saved_outcome(line: bytes, entry: Entry | None, request: Request) -> Outcom
         if "error" in saved:
             return Outcome("", error_code=saved["code"] if saved["code"] in (2, 4) else EXIT_BAD_INPUT)
         statuses = tuple((name, verdict["status"]) for name, verdict in saved["verdicts"].items())
-        known = all(status in EXIT_CODES for _, status in statuses)
-        return Outcome("", statuses) if known and list(saved["verdicts"]) == asked else None
+        same = list(saved["verdicts"]) == asked and saved.get("options", {}) == request.options
+        return Outcome("", statuses) if same and all(s in EXIT_CODES for _, s in statuses) else None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
 
 
 def skip_finished(output: Path, remaining: Iterator[Entry], request: Request, tally: Tally) -> None:
-    """Advance past the functions that ``output`` has a whole line for, and cut off a half-written last line."""
+    """Advance past the functions that ``output`` has a line for, and cut off a half-written last line."""
     with output.open("r+b") as file:
         whole = 0
         for number, line in enumerate(file, 1):
@@ -114,14 +111,13 @@ def skip_finished(output: Path, remaining: Iterator[Entry], request: Request, ta
 
 def sweep(
     paths: list[str],
-    reading: ReadOptions,
     request: Request,
     certificate: Path | None,
     output: Path | None,
     resume: bool,
 ) -> int:
     """Check every function of the files, and return the exit code."""
-    found = all_entries(paths, reading)
+    found = all_entries(paths, request.reading)
     first = list(islice(found, 2))
     remaining, tally = chain(first, found), Tally()
     shows_summary = (len(first) > 1 or output is not None) and not request.as_json

@@ -1,6 +1,6 @@
 """Users' text, made safe to print."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 
 def printable(text: object) -> str:
@@ -34,3 +34,22 @@ def no_such(kind: str, name: object, known: Iterable[str]) -> str:
 def counted(count: int, noun: str) -> str:
     """Write "1 item" or "2 items"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def html_table(
+    head: Iterable[str], rows: Iterable[Iterable[str]], styles: Mapping[str, str] | None = None
+) -> str:
+    """A table for a notebook, in which all text stays text. ``styles`` gives CSS for cells by their text."""
+    from html import escape
+
+    def row(tag: str, cells: Iterable[str]) -> str:
+        style = "text-align:left;white-space:pre-wrap;"
+        return (
+            "<tr>"
+            + "".join(f'<{tag} style="{style}{(styles or {}).get(c, "")}">{escape(c)}</{tag}>' for c in cells)
+            + "</tr>"
+        )
+
+    # The classes keep a notebook from reading dollar signs in names as mathematics.
+    body = row("th", head) + "".join(row("td", cells) for cells in rows)
+    return f'<table class="tex2jax_ignore mathjax_ignore">{body}</table>'

@@ -1,13 +1,14 @@
 """The answer to one question, with what backs it."""
 
 import marshal
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from certify.core.documents import Document, function_document
 from certify.core.errors import Undecided
 from certify.core.setfunction import SetFunction
+from certify.core.text import html_table
 
 Status = Literal["holds", "nearly", "fails", "unknown"]
 Basis = Literal["verifier", "replay", "solver"]
@@ -85,3 +86,14 @@ class Verdict:
 
     def __repr__(self) -> str:
         return f"{self.subject}: {self.status}. {self.explanation}".replace("\n", "\n  ")
+
+    def _repr_html_(self) -> str:
+        return verdict_table([self])
+
+
+def verdict_table(verdicts: Iterable[Verdict]) -> str:
+    """Verdicts as HTML, for a notebook."""
+    colours = {"holds": "#1a7f37", "nearly": "#0b7f9e", "fails": "#cf222e", "unknown": "#9a6700"}
+    rows = [(v.subject, v.status, v.explanation, v.basis or "") for v in verdicts]
+    styles = {status: f"color:{colour};font-weight:bold" for status, colour in colours.items()}
+    return html_table(("", "status", "why", "basis"), rows, styles)

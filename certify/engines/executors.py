@@ -46,7 +46,7 @@ class Executor:
     def map(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """Yield ``work(task)`` for each task, in order, looking only a bounded way ahead.
 
-        For other executors ``work``, the tasks and the results must pickle. An exception in ``work`` is raised
+        To be spread, ``work``, the tasks and the results must pickle. An exception in ``work`` is raised
         here. Closing the iterator drops the tasks that are left.
         """
         return map(work, tasks)

@@ -100,11 +100,11 @@ def command(
         parameter(a, "--a", least=0), parameter(tolerance or 0, "--tolerance", least=0)
     names = tuple(dict.fromkeys(map(class_name, classes or ())))
     request = Request(
-        names, statement, tolerance, a, timeout, verify, as_json, wants_colour(), bool(certificate)
+        names, statement, tolerance, a, timeout, verify, as_json, wants_colour(), bool(certificate), reading
     )
     with working_on(jobs, scheduler):
         if formula is None and plot is None:
-            return sweep(paths, reading, request, certificate, output, resume)
+            return sweep(paths, request, certificate, output, resume)
         subject: SetFunction | Formula
         if formula is not None:
             subject, source = _formula(formula, n, assume or []), formula

@@ -1,0 +1,112 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from tests.tables import seeded_tables
+
+CLASSES = ["--class", "submodular", "--class", "xos"]
+
+
+def write_batch(path, seeds):
+    tables = [table for seed in range(seeds) for table in seeded_tables(seed, 4)]
+    lines = [json.dumps({"order": "bitmask", "values": [*map(str, table)]}) for table in tables]
+    lines[3] = '{"order": "bitmask", "values": [0, 1, 2]}'
+    lines[5] = lines[5][:20]
+    path.write_text("\n".join(lines) + "\n")
+    return path
+
+
+@pytest.fixture(autouse=True)
+def same_evidence_in_every_process(monkeypatch):
+    monkeypatch.setenv("CERTIFY_ENGINES", "never")
+
+
+@pytest.fixture
+def batch(tmp_path):
+    return write_batch(tmp_path / "batch.jsonl", 2)
+
+
+def test_a_bad_function_does_not_end_the_sweep(cli, batch, tmp_path):
+    done = cli("check", tmp_path / "missing.json", batch, *CLASSES, "--json")
+    assert done.code == 2
+    assert [index for index, line in enumerate(done.lines) if "verdicts" not in line] == [0, 4, 6]
+    assert len(done.lines) == 45
+    assert "44 functions, of which 2 could not be checked" in cli("check", batch, *CLASSES).out
+
+
+def test_jobs_give_the_serial_output_and_certificates(cli, batch, tmp_path):
+    runs = [
+        cli("check", batch, *CLASSES, "--json", "-j", j, "--certificate", tmp_path / f"{j}.json")
+        for j in (1, 2)
+    ]
+    assert runs[0] == runs[1]
+    assert (tmp_path / "1.json").read_text() == (tmp_path / "2.json").read_text()
+    assert cli("verify", tmp_path / "2.json").out.endswith("84 accepted\n")
+
+
+def test_resuming_from_a_file_cut_anywhere(cli, batch, tmp_path):
+    output = tmp_path / "out.jsonl"
+    whole = cli("check", batch, *CLASSES, "-o", output)
+    expected = output.read_bytes()
+    for length in (0, 3, expected.index(b"\n"), expected.index(b"\n") + 1, len(expected) // 2, len(expected)):
+        output.write_bytes(expected[:length])
+        again = cli("check", batch, *CLASSES, "-o", output, "--resume")
+        assert (again.code, again.out, output.read_bytes()) == (whole.code, whole.out, expected)
+
+
+def test_results_are_never_overwritten_or_mixed(cli, batch, tmp_path):
+    output, notes = tmp_path / "out.jsonl", tmp_path / "notes.txt"
+    cli("check", batch, *CLASSES, "-o", output)
+    notes.write_text("my notes")
+    before = [path.read_bytes() for path in (output, notes, batch)]
+    assert "--resume" in cli("check", batch, *CLASSES, "-o", output).err
+    for flags in (CLASSES[:2], [*CLASSES, "--tolerance", "1"], [*CLASSES, "--verify"]):
+        assert "cannot resume" in cli("check", batch, *flags, "-o", output, "--resume").err
+    assert "cannot resume" in cli("check", batch, *CLASSES, "-o", notes, "--resume").err
+    assert cli("check", batch, *CLASSES, "-o", batch, "--resume").code == 2
+    assert [path.read_bytes() for path in (output, notes, batch)] == before
+
+
+def start_sweep(batch, output, *flags):
+    command = [sys.executable, "-m", "certify", "check", batch, *CLASSES, "-o", output, *flags]
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while not (output.exists() and output.stat().st_size) and child.poll() is None:
+        time.sleep(0.01)
+    return child
+
+
+@pytest.fixture
+def long_sweep(cli, tmp_path):
+    batch = write_batch(tmp_path / "long.jsonl", 300)
+    return batch, cli("check", batch, *CLASSES, "--json").out
+
+
+@pytest.mark.slow
+def test_a_killed_sweep_resumes(cli, long_sweep, tmp_path):
+    (batch, serial), output = long_sweep, tmp_path / "out.jsonl"
+    child = start_sweep(batch, output, "--jobs", "2")
+    child.kill()
+    child.wait()
+    assert 0 < len(output.read_text()) < len(serial)
+    cli("check", batch, *CLASSES, "-o", output, "--resume")
+    assert output.read_text() == serial
+
+
+@pytest.mark.slow
+def test_a_dask_cluster_that_loses_a_worker(long_sweep, tmp_path):
+    from distributed import Client, LocalCluster
+
+    (batch, serial), output = long_sweep, tmp_path / "out.jsonl"
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": str(tmp_path)}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster, Client(cluster) as client:
+        victim = min(client.run(os.getpid).values())
+        child = start_sweep(batch, output, "--scheduler", cluster.scheduler_address)
+        os.kill(victim, signal.SIGKILL)
+        assert len(output.read_text()) < len(serial)
+        assert child.wait(300) == 2
+    assert output.read_text() == serial
