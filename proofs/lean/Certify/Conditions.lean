@@ -147,4 +147,42 @@ theorem refute (n : Nat) (f : Nat → Rat) (C : Class) (c : Condition)
     (ok : C.demands c = true ∧ c.Valid n ∧ ¬ c.Met n f) : ¬ C.Has n f :=
   fun h => ok.2.2 (h.meets ok.1 ok.2.1)
 
+/-- The sets at which a condition reads the function. -/
+def Condition.reads (n : Nat) : Condition → List Nat
+  | normalised => [0]
+  | nonnegative S | whole S | atMostSize S => [S]
+  | monotone A B => [A, A ||| B]
+  | subadditive A B => [A, B, A ||| B]
+  | submodular A B | supermodular A B => [A, B, A ||| B, A &&& B]
+  | triple S a b c => [S ||| 2 ^ a, S ||| 2 ^ b, S ||| 2 ^ c,
+      S ||| 2 ^ a ||| 2 ^ b, S ||| 2 ^ a ||| 2 ^ c, S ||| 2 ^ b ||| 2 ^ c]
+  | selfBounding _ x D => x :: ((List.range n).filter D.testBit).map (x ^^^ 2 ^ ·)
+  | cover S parts => S :: parts.map (·.2)
+
+theorem Condition.Met.congr {c : Condition} {g : Nat → Rat} (met : c.Met n f)
+    (same : ∀ S ∈ c.reads n, f S = g S) : c.Met n g := by
+  cases c <;> simp only [reads, List.forall_mem_cons, List.forall_mem_map] at same
+  case selfBounding a x D =>
+    show _ ≤ a * g x
+    refine Rat.le_trans (sum_le fun i hi => ?_) (Rat.le_trans met (by simp [same.1]))
+    split
+    · simp [same.1, same.2 i (by simp [hi, ‹D.testBit i = true›])]
+    · exact Rat.le_refl
+  case cover S parts =>
+    have : combination f parts = combination g parts := by
+      replace same := same.2
+      clear met
+      induction parts with
+      | nil => rfl
+      | cons part rest ih => rw [List.forall_mem_cons] at same; simp only [combination, same.1, ih same.2]
+    simpa only [Met, this, same.1] using met
+  all_goals simpa only [Met, same] using met
+
+/-- A few values suffice: whatever `f` is elsewhere, it is outside the class. -/
+theorem refute_values (n : Nat) (values : List (Nat × Rat)) (C : Class) (c : Condition)
+    (ok : (∀ S ∈ c.reads n, (S, (values.lookup S).getD 0) ∈ values) ∧
+      C.demands c = true ∧ c.Valid n ∧ ¬ c.Met n fun S => (values.lookup S).getD 0)
+    (f : Nat → Rat) (given : Takes f values) : ¬ C.Has n f :=
+  fun h => ok.2.2.2 ((h.meets ok.2.1 ok.2.2.1).congr fun S mem => given _ (ok.1 S mem))
+
 end Certify

@@ -27,6 +27,9 @@ def combination (g : Nat → Rat) : List (Rat × Nat) → Rat
 /-- The function with these values, in bitmask order. -/
 def ofList (values : List Rat) (S : Nat) : Rat := values.getD S 0
 
+/-- `f S = v` for each listed pair `(S, v)`. -/
+def Takes (f : Nat → Rat) (values : List (Nat × Rat)) : Prop := ∀ pair ∈ values, f pair.1 = pair.2
+
 /-- Digit number `S` of `x` in base `2 ^ width`. -/
 def digit (width x S : Nat) : Nat := (x >>> (width * S)) % 2 ^ width
 

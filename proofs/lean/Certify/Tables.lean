@@ -39,7 +39,32 @@ theorem of_values (n : Nat) (f : Nat → Rat) (wellformed : t.Wellformed n)
 def pairAbove (n avoid A B C D : Nat) : Nat :=
   above n t.guard avoid (t.plus A + t.plus B) (t.plus C + t.plus D)
 
+abbrev SubmodularAt (n i : Nat) : Prop :=
+  ∀ j < i, t.pairAbove n (2 ^ i ||| 2 ^ j) (2 ^ i + 2 ^ j) 0 (2 ^ i) (2 ^ j) = 0
+
+abbrev SupermodularAt (n i : Nat) : Prop :=
+  ∀ j < i, t.pairAbove n (2 ^ i ||| 2 ^ j) (2 ^ i) (2 ^ j) (2 ^ i + 2 ^ j) 0 = 0
+
+/-- The triple condition, for the item `c` set apart. -/
+def TriplesAt (n c : Nat) : Prop :=
+  ∀ a < n, ∀ b < a, a ≠ c → b ≠ c →
+    t.pairAbove n (2 ^ a ||| 2 ^ b ||| 2 ^ c) (2 ^ a + 2 ^ b) (2 ^ c) (2 ^ a + 2 ^ c) (2 ^ b) &&&
+      t.pairAbove n (2 ^ a ||| 2 ^ b ||| 2 ^ c) (2 ^ a + 2 ^ b) (2 ^ c) (2 ^ b + 2 ^ c) (2 ^ a) = 0
+
+instance (n c) : Decidable (t.TriplesAt n c) := by unfold TriplesAt; infer_instance
+
+/-- `Σ max 0 (get x - get (x ⊕ i))`: subtraction of natural numbers stops at 0. -/
+def drops (x : Nat) : Nat → Nat
+  | 0 => 0
+  | i + 1 => drops x i + (t.get x - t.get (x ^^^ 2 ^ i))
+
 end Table
+
+/-- Joins theorems about one item each. The kernel then forgets each computation before the next. -/
+theorem below_succ {P : Nat → Prop} {n : Nat} (rest : ∀ i < n, P i) (last : P n) : ∀ i < n + 1, P i :=
+  fun i hi => (Nat.lt_succ_iff_lt_or_eq.1 hi).elim (rest i) (· ▸ last)
+
+theorem below_zero {P : Nat → Prop} : ∀ i < 0, P i := nofun
 
 namespace Table.Of
 variable {t : Table} {n : Nat} {f : Nat → Rat} (h : t.Of n f)
@@ -84,9 +109,7 @@ theorem insert_two {S i j : Nat} (ne : i ≠ j) (oi : S.testBit i = false) (oj :
     S + (2 ^ i + 2 ^ j) = S ||| 2 ^ i ||| 2 ^ j := by
   rw [insert_eq_add (S := S ||| 2 ^ i) (by simp [oj, ne]), insert_eq_add oi, Nat.add_assoc]
 
-theorem submodular
-    (ok : ∀ i < n, ∀ j < i, t.pairAbove n (2 ^ i ||| 2 ^ j) (2 ^ i + 2 ^ j) 0 (2 ^ i) (2 ^ j) = 0) :
-    Submodular n f :=
+theorem submodular (ok : ∀ i < n, t.SubmodularAt n i) : Submodular n f :=
   submodular_of_local fun S hS i hi j lt oi oj => by
     have hj := Nat.lt_trans lt hi
     have bit := h.testBit_pairAbove (avoid := 2 ^ i ||| 2 ^ j) (2 ^ i + 2 ^ j) 0 (2 ^ i) (2 ^ j) hS
@@ -95,9 +118,7 @@ theorem submodular
     exact h.pair_le (insert_lt (insert_lt hS hi) hj) hS (insert_lt hS hi) (insert_lt hS hj)
       (by simpa using bit)
 
-theorem supermodular
-    (ok : ∀ i < n, ∀ j < i, t.pairAbove n (2 ^ i ||| 2 ^ j) (2 ^ i) (2 ^ j) (2 ^ i + 2 ^ j) 0 = 0) :
-    Supermodular n f :=
+theorem supermodular (ok : ∀ i < n, t.SupermodularAt n i) : Supermodular n f :=
   supermodular_of_local fun S hS i hi j lt oi oj => by
     have hj := Nat.lt_trans lt hi
     have bit := h.testBit_pairAbove (avoid := 2 ^ i ||| 2 ^ j) (2 ^ i) (2 ^ j) (2 ^ i + 2 ^ j) 0 hS
@@ -105,14 +126,6 @@ theorem supermodular
     rw [ok i hi j lt, insert_two (by omega) oi oj, ← insert_eq_add oi, ← insert_eq_add oj] at bit
     exact h.pair_le (insert_lt hS hi) (insert_lt hS hj) (insert_lt (insert_lt hS hi) hj) hS
       (by simpa using bit)
-
-/-- The triple condition, for the item `c` set apart. One theorem an item keeps the kernel's cache small. -/
-def _root_.Certify.Table.TriplesAt (t : Table) (n c : Nat) : Prop :=
-  ∀ a < n, ∀ b < a, a ≠ c → b ≠ c →
-    t.pairAbove n (2 ^ a ||| 2 ^ b ||| 2 ^ c) (2 ^ a + 2 ^ b) (2 ^ c) (2 ^ a + 2 ^ c) (2 ^ b) &&&
-      t.pairAbove n (2 ^ a ||| 2 ^ b ||| 2 ^ c) (2 ^ a + 2 ^ b) (2 ^ c) (2 ^ b + 2 ^ c) (2 ^ a) = 0
-
-instance (c) : Decidable (t.TriplesAt n c) := by unfold TriplesAt; infer_instance
 
 theorem lienYan (ok : ∀ c < n, t.TriplesAt n c) : LienYan n f := by
   have half : ∀ S < 2 ^ n, ∀ a < n, ∀ b < a, ∀ c < n, a ≠ c → b ≠ c →
@@ -167,11 +180,6 @@ theorem subadditive (mono : Monotone n f) (ok : t.offset = 0 ∧ allSets n (fun 
     rw [Rat.natCast_add] at this
     rw [h.value hA, h.value hB, h.value (Nat.or_lt_two_pow hA hB), ok.1]
     clear ok constant le small; grind
-
-/-- `Σ max 0 (get x - get (x ⊕ i))`: subtraction of natural numbers stops at 0. -/
-def _root_.Certify.Table.drops (t : Table) (x : Nat) : Nat → Nat
-  | 0 => 0
-  | i + 1 => t.drops x i + (t.get x - t.get (x ^^^ 2 ^ i))
 
 theorem selfBounding (a : Rat) (p q : Nat) (ok : 0 < q ∧ a * q = p ∧
     allSets n (fun x => Nat.ble (q * t.drops x n + p * t.offset) (p * t.get x)) = true) :
