@@ -1,18 +1,23 @@
 """The set function: named items, and an exact value for each set of them."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sized
-from typing import Any
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from certify.core.errors import InputError
 from certify.core.limits import require_table
-from certify.core.numbers import Exact, show_number
-from certify.core.sets import Ground, Rows, masks_of, size_order
+from certify.core.listing import Listing
+from certify.core.numbers import Exact, Number, parameter, show_number
+from certify.core.sets import Ground, Rows, masks_of, members, size_order
 from certify.core.sources import Oracle, Source
-from certify.core.text import counted, no_such
+from certify.core.text import counted, no_such, quoted
 from certify.core.values import Table, Values
+
+if TYPE_CHECKING:
+    from certify.core.terms import Term
 
 Items = Ground | int | Iterable[Hashable]
 ORDERS = ("bitmask", "size")
@@ -41,6 +46,31 @@ def boolean_rows(rows: ArrayLike, n: int | None = None) -> Rows:
         row, column = np.argwhere(~binary)[0]
         raise InputError(f"row {row + 1}, column {column + 1} of the matrix of sets is neither 0 nor 1")
     return array.astype(np.bool_, copy=False)
+
+
+def _listing(mapping: Mapping[Any, object], items: Items | None) -> Listing:
+    if not hasattr(mapping, "items"):
+        raise InputError(f"expected a mapping from sets to values, not a {type(mapping).__name__}")
+    pairs = list(mapping.items())
+    keys = [key for key, _ in pairs]
+    sets = [key if isinstance(key, Iterable) and not isinstance(key, str) else (key,) for key in keys]
+    if items is None:
+        if text := [key for key in keys if isinstance(key, str) and len(key) != 1]:
+            raise InputError(
+                f"the key {quoted(text[0])} could be one item or several. "
+                "Write each set as a tuple or a frozenset, or pass items="
+            )
+        items = sorted(set().union(*sets), key=lambda i: (0, i) if isinstance(i, Integral) else (1, str(i)))
+    ground = Ground.of(items)
+    masks = [
+        ground.mask(key if isinstance(key, str) else listed) for key, listed in zip(keys, sets, strict=True)
+    ]
+    for key, listed, mask in zip(keys, sets, masks, strict=True):
+        if isinstance(listed, tuple) and listed is key and len(listed) != mask.bit_count():
+            raise InputError(f"the key {quoted(key)} lists an item twice")
+    values = Values.read([value for _, value in pairs], lambda i: f"f({ground.show(masks[i])})")
+    array = np.array(masks, np.int64 if ground.n < 63 else object)
+    return Listing(ground, array, values, lambda i: f"the key {quoted(keys[i])}")
 
 
 class SetFunction:
@@ -95,6 +125,56 @@ class SetFunction:
             raise InputError(f"from_callable needs a callable, not a {type(function).__name__}")
         ground = Ground.of(items)
         return SetFunction(Oracle(function, ground, batch), ground)
+
+    @staticmethod
+    def from_mapping(mapping: Mapping[Any, object], items: Items | None = None) -> "SetFunction":
+        """Take a value for every set. A key is a tuple or a frozenset; without ``items``, these are sorted.
+
+        >>> SetFunction.from_mapping({(): 0, ("a",): 1, ("b",): 2, ("b", "a"): 2})
+        <SetFunction on {a,b}: 0, 1, 2, 2>
+        """
+        listing = _listing(mapping, items)
+        return SetFunction(listing.table(), listing.ground)
+
+    @staticmethod
+    def from_moebius(
+        coefficients: Mapping[Any, object] | Listing, items: Items | None = None
+    ) -> "SetFunction":
+        """Take Möbius coefficients (Harsanyi dividends): f(S) is their sum over the listed subsets of S.
+
+        >>> SetFunction.from_moebius({(1,): 1, (2,): 1, (1, 2): -1}).values()
+        [0, 1, 1, 1]
+        """
+        from certify.core.terms import Gates
+
+        listing = (
+            coefficients if isinstance(coefficients, Listing) else _listing(coefficients, items)
+        ).distinct()
+        term = Gates("all", map(members, listing.masks.tolist()), listing.values.tolist())
+        return SetFunction.from_term(term, listing.ground, rounding=listing.values.rounding)
+
+    @staticmethod
+    def from_term(term: "Term", items: Items, *, root: int = 1, rounding: Exact = 0) -> "SetFunction":
+        """Wrap a term of the expression language, or its ``root``-th root."""
+        from certify.core.terms import RootSource, TermSource
+
+        ground = Ground.of(items)
+        source = TermSource(term, ground.n, rounding)
+        return SetFunction(source if root == 1 else RootSource(source, root), ground)
+
+    @staticmethod
+    def from_formula(text: str, n: Items, parameters: Mapping[str, Number] | None = None) -> "SetFunction":
+        """Compile a formula on ``n`` items (or on items with these names). Nothing is evaluated yet.
+
+        >>> SetFunction.from_formula("min(size, k) + 0.1*x7", 500, {"k": 2})({1, 7, 500})
+        Fraction(21, 10)
+        """
+        from certify.core.terms.formulas import compile_formula
+
+        ground = Ground.of(n)
+        values = {name: parameter(value, quoted(name)) for name, value in (parameters or {}).items()}
+        term, root = compile_formula(text, ground.n, values)
+        return SetFunction.from_term(term, ground, root=root)
 
     @property
     def n(self) -> int:

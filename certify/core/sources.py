@@ -1,6 +1,6 @@
 """Where a set function's values come from."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import chain, compress
 from typing import Any, Protocol
 
@@ -9,8 +9,8 @@ import numpy as np
 from certify.core.budget import checkpoint
 from certify.core.errors import InputError
 from certify.core.limits import require_table
-from certify.core.numbers import Exact
-from certify.core.sets import Ground, Rows, masks_of, rows_of
+from certify.core.numbers import Exact, json_number
+from certify.core.sets import Ground, Rows, masks_of, members, rows_of
 from certify.core.values import Table, Values
 
 _BATCH = 1 << 12
@@ -73,3 +73,27 @@ class Oracle:
 
     def document(self) -> None:
         return None
+
+
+class Excerpt:
+    """A few values of a function that cannot be written down whole. They are enough to show a violation."""
+
+    def __init__(self, values: Mapping[int, Exact], ground: Ground) -> None:
+        self.values, self._ground = dict(values), ground
+
+    def at(self, mask: int) -> Exact:
+        if mask not in self.values:
+            raise InputError(
+                f"only some values are listed, and f({self._ground.show(mask)}) is not among them"
+            )
+        return self.values[mask]
+
+    def batch(self, rows: Rows) -> Values:
+        return Values.from_exact([self.at(mask) for mask in masks_of(rows).tolist()])
+
+    def tabulate(self) -> Table:
+        raise InputError("only some values are listed, so there is no table")
+
+    def document(self) -> dict[str, Any]:
+        pairs = [[[i + 1 for i in members(mask)], json_number(value)] for mask, value in self.values.items()]
+        return {"n": self._ground.n, "excerpt": pairs}

@@ -3,8 +3,16 @@
 from certify.core.errors import Rejected
 from certify.core.numbers import show_apart
 from certify.core.setfunction import SetFunction
+from certify.core.sources import Excerpt
 from certify.core.values import Table
 from certify.verifier.shapes import require
+
+
+def _same_description(first: SetFunction, second: SetFunction) -> bool:
+    if isinstance(first.source, Table) or isinstance(second.source, Table):
+        return False
+    description = first.source.document()
+    return description is not None and description == second.source.document()
 
 
 def require_same_function(certified: SetFunction | None, given: SetFunction) -> None:
@@ -16,10 +24,13 @@ def require_same_function(certified: SetFunction | None, given: SetFunction) -> 
     if certified.ground.named and given.ground.named:
         names = [list(map(str, function.ground.labels)) for function in (certified, given)]
         require(names[0] == names[1], f"{other}: its items have other names, or another order")
-    if not isinstance(certified.source, Table) and not isinstance(given.source, Table):
-        description = certified.source.document()
-        if description is not None and description == given.source.document():
-            return
-    if (mask := certified.table().first_difference(given.table())) is not None:
+    if isinstance(certified.source, Excerpt):
+        differing = (mask for mask, value in certified.source.values.items() if given.at(mask) != value)
+        mask = next(differing, None)
+    elif _same_description(certified, given):
+        return
+    else:
+        mask = certified.table().first_difference(given.table())
+    if mask is not None:
         there, here = show_apart(certified.at(mask), given.at(mask))
         raise Rejected(f"{other}: it has f({given.ground.show(mask)}) = {there}, and the input has {here}")

@@ -1,0 +1,61 @@
+"""Named families of set functions, and operations on them. Each is a term, so it works at any n."""
+
+from certify.families.matroids import (
+    fano,
+    graphic_matroid,
+    k4,
+    linear_matroid,
+    matroid_from_bases,
+    partition_matroid,
+    transversal_matroid,
+    uniform_matroid,
+    vamos,
+)
+from certify.families.operations import add, contract, convolve, maximum, restrict, scale, truncate
+from certify.families.registry import from_description
+from certify.families.valuations import (
+    additive,
+    budget_additive,
+    concave_of_additive,
+    coverage,
+    facility_location,
+    formula,
+    graph_cut,
+    oxs,
+    symmetric,
+    unit_demand,
+    xor_bids,
+    xos,
+)
+
+__all__ = [
+    "add",
+    "additive",
+    "budget_additive",
+    "concave_of_additive",
+    "contract",
+    "convolve",
+    "coverage",
+    "facility_location",
+    "fano",
+    "formula",
+    "from_description",
+    "graph_cut",
+    "graphic_matroid",
+    "k4",
+    "linear_matroid",
+    "matroid_from_bases",
+    "maximum",
+    "oxs",
+    "partition_matroid",
+    "restrict",
+    "scale",
+    "symmetric",
+    "transversal_matroid",
+    "truncate",
+    "uniform_matroid",
+    "unit_demand",
+    "vamos",
+    "xor_bids",
+    "xos",
+]
