@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -32,13 +32,37 @@ def _sources(function: Any, found: set[str]) -> set[str]:
     return found
 
 
+class _Files:
+    """A file for each key. In numba's shared index, processes that save at once can mix up their entries."""
+
+    def __init__(self, folder: str, name: str) -> None:
+        self.folder, self.name = folder, name
+
+    def _file(self, key: Any) -> Any:
+        digest = hashlib.sha256(repr(key).encode()).hexdigest()[:20]
+        return IndexDataCacheFile(self.folder, f"{self.name}-{digest}", digest)
+
+    def load(self, key: Any) -> Any:
+        return self._file(key).load(key)
+
+    def save(self, key: Any, data: Any) -> None:
+        self._file(key).save(key, data)
+
+
 class _Cache(FunctionCache):  # type: ignore[misc]
     """numba's own cache watches only the function's file, and would serve code with a stale callee."""
 
-    def _index_key(self, signature: Any, codegen: Any) -> Any:
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        self._cache_file = _Files(self._cache_path, self._impl.filename_base)
+        self._stamp()  # Digests are kept, so a file that changes after its import cannot mislabel this code.
+
+    def _stamp(self) -> tuple[str, ...]:
         files = _sources(self._py_func, {__file__, str(Path(__file__).with_name("vector.py"))})
-        stamp = tuple(sorted(map(_digest, files)))
-        return (*super()._index_key(signature, codegen), stamp, numba.config.BOUNDSCHECK)
+        return tuple(sorted(map(_digest, files)))
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return (*super()._index_key(signature, codegen), self._stamp(), numba.config.BOUNDSCHECK)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
@@ -53,7 +77,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
 def _cached(function: Function, **options: Any) -> Function:
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-    with contextlib.suppress(RuntimeError):  # No cache folder is writable.
+    with contextlib.suppress(RuntimeError, OSError):  # No cache folder is writable.
         compiled._cache = _Cache(function)
     return cast(Function, compiled)
 

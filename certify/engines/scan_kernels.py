@@ -1,8 +1,8 @@
 """The compiled loops of the local scans. Each finds the first place violated by more than a threshold.
 
-"First" is in an order that does not depend on the threshold. A threshold is a 1-tuple where one lane holds a
-value, so that the loops over limbs fold away, and otherwise an array of limbs. Slack plus threshold is summed
-limb by limb with carries, which leaves its exact sign in the last sum.
+"First" is in an order that does not depend on the threshold. A threshold is given as limbs: in a tuple if
+there are one or two, so that the loops over limbs fold away, and otherwise in an array.
+Slack plus threshold is summed limb by limb with carries, which leaves its exact sign in the last sum.
 
 A tile is the sub-cube spanned by the lanes and the items in the mask ``free``; tiles are numbered by the
 remaining items. Positions count cells, and so step by a vector's lanes.
@@ -115,7 +115,7 @@ def _first_rise(work: Cells, at: int, size: int, threshold: Any, axis: int) -> i
             slack = load(work, x + position * limbs) + threshold[limb] - above + (slack >> shift)
         signs = sign_mask(slack)
         if signs:
-            return position + lowest_bit(signs)
+            return position + int(lowest_bit(signs))
     return -1
 
 

@@ -31,10 +31,11 @@ class TripleStage(NamedTuple):
 
 @lru_cache(maxsize=512)
 def rise_stages(
-    items: int, lane_bits: int, tile_bits: int, run_bits: int, pairs: bool, sign: int
+    items: int, lane_bits: int, tile_bits: int, high_bits: int, run_bits: int, pairs: bool, sign: int
 ) -> tuple[RiseStage, ...]:
     """A pass over contiguous tiles for whatever involves a low item, and one across the high items."""
-    low = min(items, lane_bits + max(tile_bits, (items - lane_bits) // 2))
+    rest = items - lane_bits
+    low = min(items, lane_bits + max(tile_bits, min(rest // 2, rest - high_bits)))
     free = (1 << low) - (1 << lane_bits)
     stages = [
         RiseStage(1 << (items - low), 1 << low, (sign, free, low, 0, *((1, items) if pairs else (-1, 0))))

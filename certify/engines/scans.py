@@ -7,6 +7,7 @@ place does not depend on the threads.
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -14,7 +15,7 @@ import numpy as np
 
 from certify.core.errors import InputError
 from certify.core.numbers import Exact, simplest
-from certify.core.values import Table, integer_type
+from certify.core.values import Cells, Table, integer_type
 from certify.engines.drop_kernels import find_large_drops, find_large_drops_narrow
 from certify.engines.scan_kernels import (
     LIMB_BITS,
@@ -28,7 +29,9 @@ from certify.engines.vector import VECTOR_BYTES
 
 # A tile has 2^TILE_BITS vectors where the table allows; it and its differences should fit the first cache.
 TILE_BITS = 8
-# A tile across the high items reads runs of at least 2^RUN_BITS adjacent vectors.
+# A tile across the high items should fit the second cache; past this many of them, both kinds of tile grow.
+HIGH_TILE_BITS = 12
+# Such a tile reads runs of at least 2^RUN_BITS adjacent vectors.
 RUN_BITS = 1
 # A tile of the triple scan has 2^(3 * TRIPLE_GROUP) vectors.
 TRIPLE_GROUP = 3
@@ -92,7 +95,7 @@ def _worst_rise(task: str, table: Table, allowance: Exact, pairs: bool, sign: in
         rise = f[a | b] + f[a & b] - f[a] - f[b] if pairs else f[a | b] - f[a]
         return -rise if sign else rise
 
-    stages = rise_stages(items, lane_bits, _tile_bits(limbs), RUN_BITS, pairs, sign)
+    stages = rise_stages(items, lane_bits, _tile_bits(limbs), HIGH_TILE_BITS, RUN_BITS, pairs, sign)
     return _worst(task, stages, dtype.itemsize * limbs, find, violation, limit)
 
 
@@ -152,14 +155,9 @@ def worst_self_bounding(table: Table, allowance: Exact = 0, a: Exact = 1) -> int
     limit = _limit(f, allowance * q, largest)
     narrow = f.kind > 0 and n > SMALL_ITEMS and n >= _LANE_BITS[f.kind] and max(largest, p, q) < 1 << 63
 
-    # A limb of the result adds up products of a limb of p or q with under 2^6 limbs of the values.
-    ratio_bits = max(p, q).bit_length()
-    width = 56 - ratio_bits if ratio_bits <= 28 else (56 - ratio_bits.bit_length()) // 2
-    limbs, ratio_limbs = f.magnitude.bit_length() // width + 1, -(-ratio_bits // width)
+    width, ratio = _ratio_limbs(p, q)
+    limbs, ratio_limbs = f.magnitude.bit_length() // width + 1, ratio.shape[1]
     places = max(limbs + ratio_limbs - 1, -(-limit.bit_length() // width))
-    ratio = np.array(
-        [[p], [q]] if ratio_limbs == 1 else [limbs_of(x, ratio_limbs, width) for x in (p, q)], WIDE
-    )
     items = max(n, _LANE_BITS[8])
     bits = min(items, _LANE_BITS[f.kind if narrow else 8] + _tile_bits(limbs))
     source = f.source(items, limbs, width)
@@ -190,6 +188,18 @@ def worst_self_bounding(table: Table, allowance: Exact = 0, a: Exact = 1) -> int
     return worst
 
 
+@lru_cache(maxsize=16)
+def _ratio_limbs(p: int, q: int) -> tuple[int, Cells]:
+    """The widest limbs for which the self-bounding test fits 64 bits, and p and q in such limbs.
+
+    A limb of a sum of drops is under 2^(width + 6). It is multiplied by a limb of q, and a limb of the result
+    adds up one such product for each limb of q.
+    """
+    bits = max(p, q).bit_length()
+    width = 56 - bits if bits <= 28 else (56 - bits.bit_length()) // 2
+    return width, np.array([limbs_of(number, -(-bits // width), width) for number in (p, q)])
+
+
 def largest_step(table: Table) -> Exact:
     """The greatest |f(x) - f(x ^ i)|. A self-bounding scan that finds no violation usually leaves it known.
 
@@ -199,8 +209,8 @@ def largest_step(table: Table) -> Exact:
     if (step := _largest_steps.get(table)) is None:
         span = Fraction(table.bounds[1]) - Fraction(table.bounds[0])
         places = [_worst_rise("finding the largest step", table, span, False, sign) for sign in (0, -1)]
-        step = max((abs(table.at(x | i) - table.at(x)) for x, i in filter(None, places)), default=0)
-        step = _largest_steps[table] = simplest(Fraction(step))
+        drops = [Fraction(table.at(x | i) - table.at(x)) for x, i in filter(None, places)]
+        step = _largest_steps[table] = simplest(max([Fraction(0), *drops, *(-drop for drop in drops)]))
     return step
 
 
@@ -221,6 +231,8 @@ def _arithmetic(f: Numerators, n: int, allowance: Exact, differences: int) -> tu
 
 
 def _threshold(threshold: int, limbs: int) -> Any:
+    if limbs == 2:
+        return threshold & ((1 << LIMB_BITS) - 1), threshold >> LIMB_BITS
     return (threshold,) if limbs == 1 else limbs_of(threshold, limbs, LIMB_BITS)
 
 

@@ -5,9 +5,9 @@ each at most 2**width in size; in scratch, the limbs of one vector of cells foll
 converted ahead of a scan except Python integers.
 """
 
-import math
 import threading
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ from certify.engines.vector import (
     Vector,
     aligned_empty,
     lanes,
+    lowest_bit,
     maximum,
     minimum,
     primitive,
@@ -118,8 +119,9 @@ def _split(integers: Cells, limbs: int, width: int) -> Cells:
     return result.ravel()
 
 
+@lru_cache(maxsize=64)
 def limbs_of(number: int, limbs: int, width: int) -> NDArray[np.int64]:
-    """The limbs of one number from 0 to below ``2 ** (limbs * width)``."""
+    """The limbs of one number from 0 to below ``2 ** (limbs * width)``. Do not write to them."""
     if number >> (limbs * width):
         raise OverflowError(f"a number does not fit {limbs} limbs of {width} bits")
     return np.array([number >> (limb * width) & ((1 << width) - 1) for limb in range(limbs)], WIDE)
@@ -131,22 +133,20 @@ def _float_unit(cells: Cells) -> int:
     for start in range(0, len(bits), _FLOAT_PIECE):
         if start:
             checkpoint("reading the floats", start / len(bits))
-        if gap := _least_gap(bits[start : start + _FLOAT_PIECE]):
-            power = min(power, math.frexp(np.int64(gap).view(np.float64))[1] - 1)
+        power = min(power, _least_power(bits[start : start + _FLOAT_PIECE]))
     return 0 if power == _NO_POWER else power
 
 
 @kernel
-def _least_gap(floats: Cells) -> int:
-    """The least non-zero value of a float's lowest set bit, or 0. Floats come and go as their bits."""
-    magnitude = (1 << 63) - 1
-    least = magnitude
+def _least_power(floats: Cells) -> int:
+    """The least exponent of a set bit among floats, which are given as their bits."""
+    least = _NO_POWER
     for index in range(len(floats)):
-        bits = floats[index] & magnitude
-        rest = bits & (bits - 1) if bits & ((1 << _FRACTION_BITS) - 1) else 0
-        gap = np.int64(bits).view(np.float64) - np.int64(rest).view(np.float64)
-        least = min(least, (np.float64(gap).view(np.int64) - 1) & magnitude)
-    return 0 if least == magnitude else least + 1
+        bits = floats[index] & ((1 << 63) - 1)
+        exponent = max((bits >> _FRACTION_BITS) - 1, 0)
+        power = _LEAST_POWER + exponent + lowest_bit(bits - (exponent << _FRACTION_BITS))
+        least = min(least, power if bits else _NO_POWER)
+    return least
 
 
 class _Kept(threading.local):
@@ -175,7 +175,11 @@ def _load_integers(_: Any, raw: Any, index: Any, size: Any, model: Any) -> Any:
     vector = Vector(model.dtype, 8 * VECTOR_BYTES // lane_width)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array, index, size = context.make_array(raw)(context, builder, arguments[0]), *arguments[1:3]
+        array, index, size = (
+            context.make_array(raw)(context, builder, arguments[0]),
+            arguments[1],
+            arguments[2],
+        )
         if config.BOUNDSCHECK:
             last = builder.sub(builder.mul(builder.add(index, index.type(vector.count)), size), index.type(1))
             cgutils.do_boundscheck(context, builder, last, array.nitems)

@@ -17,12 +17,20 @@ from certify.engines.scan_plans import triple_stages
 
 SCANS = ["monotone", "submodular", "supermodular", "triple", "self_bounding"]
 # A step of this size makes the planted tables need each kind of lane.
-SCALES = {"int8": 1, "int16": 1 << 7, "int32": 1 << 20, "int64": 1 << 50, "limbs": 1 << 130}
+SCALES = {
+    "int8": 1,
+    "int16": 1 << 7,
+    "int32": 1 << 20,
+    "int64": 1 << 50,
+    "two limbs": 1 << 70,
+    "limbs": 1 << 130,
+}
 
 
 @pytest.fixture(autouse=True)
 def tiny_tiles(monkeypatch):
     """Give small tables narrow lanes, many tiles, many chunks and threads."""
+    monkeypatch.setattr(scans, "HIGH_TILE_BITS", 4)
     for name, value in {"SMALL_ITEMS": -1, "TILE_BITS": 1, "TRIPLE_GROUP": 1, "CHUNK_VECTORS": 8}.items():
         monkeypatch.setattr(scans, name, value)
     monkeypatch.setattr(threads, "WORTH_THREADS_SECONDS", 0)
@@ -171,7 +179,7 @@ def test_self_bounding_is_tight_at_the_best_constant():
 def test_a_lone_violation_is_found_on_every_item_and_pair(kind, tile_bits, monkeypatch):
     monkeypatch.setattr(scans, "TILE_BITS", tile_bits)
     n, rng, scale = 12, random.Random(6), SCALES[kind]
-    sets, dtype = np.arange(1 << n), object if kind == "limbs" else np.int64
+    sets, dtype = np.arange(1 << n), object if "limbs" in kind else np.int64
     count = sizes(n).astype(np.int64)
 
     def table(values):
@@ -254,6 +262,19 @@ def test_the_default_tiles(name, monkeypatch):
         assert scan(name, Table.read(values)) is None
         values[rng.integers(1 << 17, 1 << 18) & ~0b1011 | 0b100100] += 5 * scale
         assert violation(name, values, scan(name, Table.read(values))) > 0
+
+
+@pytest.mark.parametrize("scale", [1, 1 << 50, 1 + 2.0**-40])
+def test_every_pair_with_the_default_tiles(scale, monkeypatch):
+    monkeypatch.undo()
+    n, rng = 16, random.Random(10)
+    sets = np.arange(1 << n)
+    count = np.bitwise_count(sets).astype(np.int64)
+    concave = count * (n + 1 - count) // 2
+    for i, j in combinations([1 << item for item in range(n)], 2):
+        s = rng.getrandbits(n) & ~(i | j)
+        values = concave + (sets & (i | j) == i | j) + (sets == s | i | j)
+        assert scans.worst_submodular(Table.read(values * scale)) == (s | i, s | j)
 
 
 def test_widening_makes_no_copy_of_the_table(monkeypatch):
