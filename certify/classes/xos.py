@@ -9,7 +9,7 @@ from certify.core.text import counted
 from certify.core.verdict import Verdict
 from certify.engines import xos
 from certify.verifier.conditions import Monotone
-from certify.verifier.rules.xos import NEAR, cover_inequality
+from certify.verifier.rules.xos import cover_inequality
 from certify.verifier.shapes import write_set
 
 NAME = "xos"
@@ -45,7 +45,9 @@ def describe_cover(function: SetFunction, cover: xos.Cover) -> Document:
 def _refuted(survey: Survey, cover: xos.Cover) -> Verdict:
     witness = describe_cover(survey.function, cover)
     text = f"a fractional cover costs less than its set: {witness['inequality']}"
-    return survey.conclude(NAME, "fails", {"rule": "cover"} | write_cover(cover), text, details={"witness": witness})
+    return survey.conclude(
+        NAME, "fails", {"rule": "cover"} | write_cover(cover), text, details={"witness": witness}
+    )
 
 
 def _nearly(survey: Survey, clauses: xos.Clauses, cover: xos.Cover) -> Verdict:
@@ -53,16 +55,18 @@ def _nearly(survey: Survey, clauses: xos.Clauses, cover: xos.Cover) -> Verdict:
     witness = describe_cover(function, cover)
     size = show_number(function.at(cover.target) - cover.cost(function.at), 2)
     text = (
-        f"f is within {NEAR} times the tolerance {show_number(tolerance, 2)} of the maximum of "
+        f"f is within the tolerance {show_number(tolerance, 2)} of the maximum of "
         f"{counted(len(clauses), 'additive clause')}, but a fractional cover costs {size} less than its set: "
         f"{witness['inequality']}"
     )
 
     def evidence() -> Document:
-        rounded = write_clauses(*clauses.rounded((NEAR - 1) * tolerance))
-        return {"rule": "near-clauses"} | rounded | {"violation": write_cover(cover)}
+        near = {"scale": json_number(clauses.scale), "violation": write_cover(cover)}
+        return {"rule": "near-clauses"} | write_clauses(*clauses.integers()) | near
 
-    return survey.conclude(NAME, "nearly", evidence, text, details={"witness": witness, "clauses": len(clauses)})
+    return survey.conclude(
+        NAME, "nearly", evidence, text, details={"witness": witness, "clauses": len(clauses)}
+    )
 
 
 def decide(survey: Survey) -> Verdict:

@@ -101,14 +101,16 @@ def most_violated(job: Job, basis: Basis, span: int, first: bool) -> tuple[int, 
                 excess, parts = load(weights, at) - load_as(cells, row + at, weights), load(weights, ROW + at)
                 above = sign_mask(select(parts > bar_part, excess + 1, excess) > bar)
                 if above:
-                    whole = np.int64(reduce_max(excess))
+                    whole: Any = np.int64(reduce_max(excess))
                     tied = select(excess == whole, parts, splat(weights, -1))
-                    part = np.int64(reduce_max(tied))
+                    part: Any = np.int64(reduce_max(tied))
                     if first:
                         return (row + at + trailing_zeros(above)) & span, 0, 0
                     worst = (row + at + trailing_zeros(sign_mask(tied == part))) & span
-                    record, record_part = _normal(record + whole - bar, record_part + part - bar_part, determinant)
-                    bar, bar_part = whole, part  # type: ignore[assignment]
+                    record, record_part = _normal(
+                        record - bar + whole, record_part + part - bar_part, determinant
+                    )
+                    bar, bar_part = whole, part
         step = trailing_zeros(count)
         bar, bar_part = _normal(bar - steps[1, step], bar_part - steps[2, step], determinant)
         row = (row - highs) & highs
@@ -142,7 +144,9 @@ def _compile_simplex() -> Any:
     names = vars(simplex) | passes | {"int": np.int64}
     for name, function in vars(simplex).items():
         if isinstance(function, FunctionType) and function.__module__ == simplex.__name__:
-            names[name] = (kernel if function is simplex.sweep else helper)(FunctionType(function.__code__, names))
+            names[name] = (kernel if function is simplex.sweep else helper)(
+                FunctionType(function.__code__, names)
+            )
     return names["sweep"]
 
 

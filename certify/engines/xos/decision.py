@@ -18,7 +18,7 @@ from certify.engines.xos import simplex
 from certify.engines.xos.passes import TASK
 from certify.engines.xos.results import Clauses, Cover
 from certify.engines.xos.search import WIDEST_COMPILED, Search, small_sets
-from certify.engines.xos.workspace import DETERMINANT, PAUSED, SPREAD, WORK, new_basis, plain_job
+from certify.engines.xos.workspace import DETERMINANT, LARGEST_DUAL, PAUSED, WORK, new_basis, plain_job
 
 # A grid has at least this many steps to a tolerance, so that its rounding seldom matters.
 _GRID_BITS = 7
@@ -139,8 +139,8 @@ def decide(table: Table, tolerance: Exact = 0, *, monotone: bool = False) -> Cla
 
     >>> decide(Table.read([0, 2, 2, 2, 2, 2, 2, 4]))
     Cover(target=7, weights={3: Fraction(1, 2), 5: Fraction(1, 2), 6: Fraction(1, 2)})
-    >>> decide(Table.read([0, 1, 2, 2])).tolist()
-    [[0, 2], [1, 0]]
+    >>> decide(Table.read([0, 1, 2, 3])).tolist()
+    [[1, 2]]
     """
     if cover := _cover_of_nothing(table, tolerance):
         return cover
@@ -191,7 +191,7 @@ def best_clause(table: Table, target: int) -> tuple[Exact, list[Exact], Cover]:
     simplex.choose(basis, target)
     simplex.start_chain(job, basis)
     # By Hadamard's bound on the determinants, this leaves the random objective only the ties to break.
-    basis.inverse[size, 0] = SPREAD * job.top * size ** (size + 2) + 1
+    basis.inverse[size, 0] = LARGEST_DUAL * job.top * size ** (size + 2) + 1
     while simplex.optimise(job, basis, target, 0) == PAUSED:
         basis.state[WORK] = 0
         checkpoint(TASK)

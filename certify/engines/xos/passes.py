@@ -54,7 +54,10 @@ def _excesses(job: Job, basis: Basis, span: int, cells: Cells) -> Iterator[tuple
         basis.state[WORK] += len(low) + _CALL
         sets = low | high if high else low
         values = cells[sets].astype(dtype, copy=False)
-        yield sets, (sums + offset if offset else sums) - (values * determinant if determinant > 1 else values)
+        yield (
+            sets,
+            (sums + offset if offset else sums) - (values * determinant if determinant > 1 else values),
+        )
 
 
 def most_violated(job: Job, basis: Basis, span: int, first: bool) -> tuple[int, int, int]:

@@ -39,7 +39,7 @@ class Clauses:
     _blocks: list[tuple[Cells, Cells, Cells, Exact]] = field(default_factory=list, repr=False)
 
     def add(self, found: Cells, unit: Exact) -> None:
-        """Copy rows of n wholes, n parts and a determinant; a weight is (whole + part / determinant) * unit."""
+        """Copy rows of n wholes, n parts and a determinant d; a weight is (whole + part / d) * unit."""
         if len(found):
             wholes, parts, determinants = found[:, : self.n], found[:, self.n : -1], found[:, -1:]
             self._blocks.append((_narrow(wholes), _narrow(parts), _narrow(determinants), unit))
@@ -52,7 +52,9 @@ class Clauses:
         numerators: list[list[int]] = []
         denominators: list[int] = []
         for wholes, parts, determinants, unit in self._blocks:
-            largest = int(determinants.max()) * max((int(wholes.max()) + 1) * unit.numerator, unit.denominator)
+            largest = int(determinants.max()) * max(
+                (int(wholes.max()) + 1) * unit.numerator, unit.denominator
+            )
             dtype = integer_type(largest)
             below = determinants.astype(dtype)
             above = (wholes.astype(dtype) * below + parts.astype(dtype)) * unit.numerator
@@ -62,12 +64,10 @@ class Clauses:
             denominators += rows[:, -1].tolist()
         return (numerators, denominators) if numerators else ([[0] * self.n], [1])
 
-    def rounded(self, loss: Exact) -> tuple[list[list[int]], list[int]]:
-        """Like ``integers``, rounded down to one denominator so that no set loses more than ``loss``."""
-        common = self._blocks[0][3].denominator if self._blocks else 1
-        common <<= max(math.ceil(Fraction(self.n, common) / loss) - 1, 0).bit_length()
-        pairs = zip(*self.integers(), strict=True)
-        return [[weight * common // own for weight in row] for row, own in pairs], [common] * len(self)
+    @property
+    def scale(self) -> int:
+        """The clauses' sums stay within the tolerance when rounded either way to multiples of 1 / scale."""
+        return math.lcm(*{block[3].denominator for block in self._blocks})
 
     def tolist(self) -> list[list[Exact]]:
         """The exact weights: one list a clause, in item order."""

@@ -34,9 +34,11 @@ from certify.engines.xos.workspace import (
     plain_job,
 )
 
-# Compiled code takes tables below this. Sums of 32 weights, each within ``_largest_weight``, fit the lanes.
-WIDEST_COMPILED = 1 << 56
+# Compiled code takes tables below this, so that two cells and a capacity's worth of weights fit int64.
+WIDEST_COMPILED = 1 << 61
 _PIECE = 1 << 16
+# Up to this many items, one list of all the sets costs less than a call for each size.
+_LISTED = 14
 _FOUND_ROWS = 1 << 10
 # Compiled code comes back to a checkpoint after about this many cells.
 _QUANTUM = 1 << 27
@@ -44,13 +46,18 @@ _QUANTUM = 1 << 27
 _PLAIN_SECONDS = 1e-4
 
 
-def _largest_weight(lanes: Cells) -> int:
-    return 1 << (8 * lanes.itemsize - 7)
+def _capacity(lanes: Cells) -> int:
+    return 1 << (8 * lanes.itemsize - 2)
 
 
 @cache
 def _sizes(n: int) -> Cells:
     return np.bitwise_count(np.arange(1 << n)).astype(np.int8)
+
+
+@cache
+def _largest_first(n: int) -> Cells:
+    return np.argsort(_sizes(n), kind="stable")[::-1].astype(np.int64)
 
 
 @cache
@@ -100,7 +107,9 @@ class Search:
         self.plain = plain_job(lower, upper, self.pending, magnitude, allowance)
         self.compiled = self.plain.top < WIDEST_COMPILED and use_engines(_PLAIN_SECONDS * len(lower))
         self.job = self._compiled_job() if self.compiled else self.plain
-        self.basis = new_basis(max(self.n, ROW_BITS), np.int64) if self.compiled else new_basis(self.n, object)
+        self.basis = (
+            new_basis(max(self.n, ROW_BITS), np.int64) if self.compiled else new_basis(self.n, object)
+        )
 
     def _all_pending(self, lower: Cells, allowance: int) -> Cells:
         require_memory(len(lower), TASK)
@@ -131,7 +140,7 @@ class Search:
         lower = upper if job.lower is job.upper else converted(job.lower)
         lanes = aligned_empty(2 * ROW, np.int32 if upper.itemsize <= 2 else np.int64)
         return job._replace(
-            lower=lower, upper=upper, lanes=lanes, largest_weight=_largest_weight(lanes), quantum=_QUANTUM
+            lower=lower, upper=upper, lanes=lanes, capacity=_capacity(lanes), quantum=_QUANTUM
         )
 
     def solve(self, sets: Cells, keep: bool = True, done: float | None = None) -> Iterator[Cover]:
@@ -140,8 +149,8 @@ class Search:
 
     def _solve(self, job: Job, basis: Basis, sets: Cells, keep: bool, done: float | None) -> Iterator[Cover]:
         sweep = simplex.sweep
-        if job.largest_weight:
-            from certify.engines.xos.compiled import sweep  # type: ignore[assignment]
+        if job.capacity:
+            from certify.engines.xos.compiled import sweep
         width = len(basis.items)
         found = np.empty((min(len(sets), _FOUND_ROWS) if keep else 0, 2 * width + 1), basis.state.dtype)
         basis.state[CURSOR] = 0
@@ -158,12 +167,17 @@ class Search:
                 at = basis.state[CURSOR]
                 basis.state[CURSOR] += 1
                 if outcome == OVERFLOW:
-                    yield from self._solve(self.plain, new_basis(self.n, object), sets[at : at + 1], keep, done)
+                    yield from self._solve(
+                        self.plain, new_basis(self.n, object), sets[at : at + 1], keep, done
+                    )
                 else:
                     yield _refutation(basis)
 
     def solve_all(self) -> Iterator[Cover]:
         """Solve every pending set, the largest first, since their clauses serve the most."""
+        if self.n <= _LISTED:
+            yield from self.solve(_largest_first(self.n))
+            return
         total, step = 1 << self.n, _PIECE << 2
         passed = 0
         for size in range(self.n, 0, -1):

@@ -2,7 +2,7 @@
 
 For a set S it solves w(S) = f(S), w(T) ≤ f(T) for all T ⊂ S. No sign constraint is needed, since f is
 monotone. This source runs as it stands on Python integers, and ``compiled`` turns it into int64 code, so it
-keeps to what numba accepts and bounds every product when ``job.largest_weight`` is set.
+keeps to what numba accepts and bounds every product when ``job.capacity`` is set.
 """
 
 from certify.core.values import Cells
@@ -11,6 +11,7 @@ from certify.engines.xos.workspace import (
     CURSOR,
     DETERMINANT,
     FOUND,
+    LARGEST_DUAL,
     LARGEST_ENTRY,
     OVERFLOW,
     PAUSED,
@@ -21,7 +22,6 @@ from certify.engines.xos.workspace import (
     SHIFT,
     SIZE,
     SOLVED,
-    SPREAD,
     STALLS,
     WORK,
     Basis,
@@ -48,17 +48,25 @@ def marginals_fit(job: Job, basis: Basis) -> bool:
     """Try the top marginals. Every clause of the set is at least these, so they often are the clause."""
     target = basis.sets[0]
     value = int(job.lower[target])
-    left = value
+    left, room = value, job.capacity
     for i in range(basis.state[SIZE]):
         item = basis.items[i]
         basis.whole[item] = value - int(job.upper[target ^ 1 << item])
+        room -= abs(basis.whole[item])
+        if job.capacity and room < 0:
+            return False
         left -= basis.whole[item]
     return left <= job.allowance and most_violated(job, basis, target, False)[0] < 0
 
 
 def start_chain(job: Job, basis: Basis) -> None:
-    """Take a chain as the basis, with random positive duals. It descends through pending sets if it can."""
-    size, shift, link = basis.state[SIZE], basis.state[SHIFT], basis.sets[0]
+    """Take a chain as the basis. It descends through pending sets if it can, dropping the cheapest items.
+
+    Any positive duals make it dual feasible. Heavy ones at the top keep the large sets tight, which saves
+    pivots and clauses, and a little noise keeps ties rare.
+    """
+    size, shift, target = basis.state[SIZE], basis.state[SHIFT], basis.sets[0]
+    link = target
     seed = link % 2147483646 + 1
     for i in range(size):
         for r in range(size):
@@ -67,14 +75,15 @@ def start_chain(job: Job, basis: Basis) -> None:
         basis.sets[r] = link
         basis.values[r] = int(job.upper[link]) + shift if r else int(job.lower[link]) - shift
         seed = seed * 48271 % 2147483647
-        basis.inverse[size, r] = seed % SPREAD + 1
-        best, best_score = -1, 0
+        basis.inverse[size, r] = ((LARGEST_DUAL - 7) >> r) + seed % 7 + 1
+        best, best_score, best_pending = -1, 0, False
         for i in range(size):
             if link >> basis.items[i] & 1:
                 child = link ^ 1 << basis.items[i]
-                score = int(job.upper[child]) + (2 * job.top if job.pending[child] else 0)
-                if best < 0 or score > best_score:
-                    best, best_score = i, score
+                score = int(job.upper[child]) + int(job.upper[target ^ 1 << basis.items[i]])
+                pending = job.pending[child] != 0
+                if best < 0 or (score > best_score if pending == best_pending else pending):
+                    best, best_score, best_pending = i, score, pending
         basis.inverse[best, r] = 1
         if r + 1 < size:
             basis.inverse[best, r + 1] = -1
@@ -83,27 +92,33 @@ def start_chain(job: Job, basis: Basis) -> None:
     basis.state[STALLS] = 0
 
 
-def find_weights(basis: Basis, top: int, largest: int) -> bool:
+def find_weights(basis: Basis, top: int, capacity: int) -> bool:
     """Solve the basis for the weights. False if they might overflow."""
-    size, determinant = basis.state[SIZE], basis.state[DETERMINANT]
-    if largest and determinant // 16 > largest:
+    size, determinant, room = basis.state[SIZE], basis.state[DETERMINANT], capacity
+    if capacity and determinant > capacity // 2:
         return False
-    widest = ROOM // max(top // determinant + 1, determinant)
+    # Each value is split in two digits of this base, so that neither sum of products overflows.
+    stretch = 1 << 16 if top // determinant >> 48 else 1
+    base = determinant * stretch
+    widest, largest = ROOM // max(top // base + 1, base), capacity // stretch
     for r in range(size):
-        basis.scratch[0, r] = basis.values[r] // determinant
-        basis.scratch[1, r] = basis.values[r] - basis.scratch[0, r] * determinant
+        basis.scratch[0, r] = basis.values[r] // base
+        basis.scratch[1, r] = basis.values[r] - basis.scratch[0, r] * base
     for i in range(size):
-        whole = part = width = 0
+        high = low = width = 0
         for r in range(size):
             entry = basis.inverse[i, r]
-            whole += entry * basis.scratch[0, r]
-            part += entry * basis.scratch[1, r]
+            high += entry * basis.scratch[0, r]
+            low += entry * basis.scratch[1, r]
             width += abs(entry)
-        carry = part // determinant if part else 0
-        if largest and (width > widest or abs(whole + carry) > largest):
+        if capacity and (width >= widest or abs(high) > largest):
             return False
-        basis.whole[basis.items[i]] = whole + carry
-        basis.part[basis.items[i]] = part - carry * determinant
+        carry = low // determinant if low else 0
+        basis.whole[basis.items[i]] = high * stretch + carry
+        basis.part[basis.items[i]] = low - carry * determinant
+        room -= abs(high * stretch + carry) + 1
+        if capacity and room < 0:
+            return False
     return True
 
 
@@ -162,11 +177,11 @@ def optimise(job: Job, basis: Basis, target: int, pinned: int) -> int:
 
     On ``REFUTED``, ``scratch[0, 0]`` is a violated set, and ``column`` has no positive entry but the first.
     """
-    while find_weights(basis, job.top, job.largest_weight):
+    while find_weights(basis, job.top, job.capacity):
         entering = most_violated(job, basis, target, basis.state[STALLS] >= job.patience)[0]
         if entering < 0:
             return SOLVED
-        if not express(basis, entering, job.largest_weight > 0):
+        if not express(basis, entering, job.capacity > 0):
             break
         leaving = leaving_row(basis, pinned)
         if leaving >= 0:
@@ -214,18 +229,16 @@ def lift(job: Job, basis: Basis, span: int) -> int:
 
 
 def keep(job: Job, basis: Basis, found: Cells) -> None:
-    """Save the clause and strike off the sets that it serves. One that served many is lifted to serve more."""
+    """Save the clause and strike off the sets that it serves. If they are many, lift it to serve more."""
     target, size, n = basis.sets[0], basis.state[SIZE], len(basis.items)
     for item in range(n):
         raise_to_zero(basis, item)
     record(basis, found)
-    served = mark(job, basis, target)
-    if size < n and served > LIFT_A * size + ((1 << n) >> LIFT_B) and mark(job, basis, lift(job, basis, target)):
+    # A lift costs a few passes over the whole table, however small the set.
+    worthwhile = mark(job, basis, target) > size + (1 << n >> 14)
+    if worthwhile and size < n and mark(job, basis, lift(job, basis, target)):
         record(basis, found)
     basis.state[FOUND] += 1
-
-
-LIFT_A, LIFT_B = 2, 14
 
 
 def sweep(job: Job, basis: Basis, sets: Cells, found: Cells) -> int:

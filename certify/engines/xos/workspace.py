@@ -18,8 +18,8 @@ ROW = 1 << ROW_BITS
 ROOM = 1 << 62
 # The largest entry of a compiled basis, so that sums of a few hundred entries need no check.
 LARGEST_ENTRY = 1 << 40
-# The weights of the random objective are 1 to this.
-SPREAD = 251
+# The weights of the objective are positive and at most this.
+LARGEST_DUAL = (1 << 10) + 7
 # Bland's rule is slow, so it waits for this many degenerate pivots in a row.
 PATIENCE = 16
 
@@ -28,9 +28,9 @@ class Job(NamedTuple):
     """Find for each set S an additive w with w(S) ≥ lower[S] − allowance and w ≤ upper + allowance.
 
     ``upper`` is monotone and at least −allowance. ``pending`` holds the size of each set that still lacks a
-    clause, and 0 for the others. ``top`` bounds every cell plus the allowance. ``largest_weight`` is what the
-    lanes of ``lanes`` can add up safely, or 0 for Python integers. After ``patience`` pivots in a row without
-    progress, Bland's rule takes over. The search pauses after about ``quantum`` cells.
+    clause, and 0 for the others. ``top`` bounds every cell plus the allowance. ``capacity`` is the total
+    absolute weight that ``lanes`` can safely hold, or 0 for Python integers. After ``patience`` pivots in a
+    row without progress, Bland's rule takes over. The search pauses after about ``quantum`` cells.
     """
 
     lower: Cells
@@ -39,7 +39,7 @@ class Job(NamedTuple):
     lanes: Cells
     allowance: int
     top: int
-    largest_weight: int
+    capacity: int
     patience: int
     quantum: int
 

@@ -19,8 +19,6 @@ from certify.verifier.membership import Question, Rule
 from certify.verifier.scans import halves
 from certify.verifier.shapes import NUMBER, SET, Shape, list_of, record, require
 
-# Near clauses may miss f by this many tolerances: one for f's own rounding, one for that of the weights.
-NEAR = 2
 _TASK = "checking the clauses"
 _BATCH = 1 << 16
 
@@ -44,7 +42,7 @@ def _subset_sums(rows: Cells, dtype: np.dtype[Any]) -> Cells:
 
 
 def _brackets(numerators: Cells, denominators: Cells, dtype: np.dtype[Any]) -> Cells:
-    """⌊x⌋ + ⌈x⌉ for the weight x of each subset in each clause: it grows with x, and is 2x just if x is whole."""
+    """⌊x⌋ + ⌈x⌉ for the weight x of each subset in each clause. It grows with x, and tells both terms."""
     brackets = _subset_sums(2 * (numerators // denominators), dtype)
     if (parts := numerators % denominators).any():
         narrow = integer_type(int(denominators.max()) * (numerators.shape[1] + 1))
@@ -53,18 +51,20 @@ def _brackets(numerators: Cells, denominators: Cells, dtype: np.dtype[Any]) -> C
     return brackets
 
 
-def _maximum(n: int, fields: dict[str, Any], unit: int) -> Cells:
-    """⌊x⌋ + ⌈x⌉ for each set, where x is ``unit`` times the greatest weight that a clause gives it."""
+def _maximum(n: int, fields: dict[str, Any], scale: int) -> Cells:
+    """⌊x⌋ + ⌈x⌉ for each set, where x is ``scale`` times the greatest weight that a clause gives it."""
     rows, denominators = fields["numerators"], fields["denominators"]
     require(len(rows) == len(denominators) > 0, "there must be clauses, and one denominator for each")
     require(all(len(row) == n for row in rows), f"each clause must have {n} weights")
     require(min(denominators) > 0, "a denominator is not positive")
     require(all(min(row, default=0) >= 0 for row in rows), "a weight is negative")
-    totals = [sum(row) * unit for row in rows]
+    totals = [sum(row) * scale for row in rows]
     largest = 2 * max(total // own for total, own in zip(totals, denominators, strict=True)) + 2
-    wide = 2 * max(*totals, *denominators, unit)
-    require_memory(3 * len(rows) * n * cell_bytes(wide) + (5 * cell_bytes(max(largest, *denominators)) << n), _TASK)
-    weights = np.array(rows, integer_type(wide)) * unit
+    wide = 2 * max(*totals, *denominators, scale)
+    require_memory(
+        3 * len(rows) * n * cell_bytes(wide) + (5 * cell_bytes(max(largest, *denominators)) << n), _TASK
+    )
+    weights = np.array(rows, integer_type(wide)) * scale
     below = np.array(denominators, weights.dtype).reshape(-1, 1)
     best = np.zeros(1 << n, integer_type(largest))
     # A clause is worked out on the subsets of its support or, where that is no faster, on every set.
@@ -89,20 +89,22 @@ def _maximum(n: int, fields: dict[str, Any], unit: int) -> Cells:
     return best
 
 
-def _require_close(function: SetFunction, fields: dict[str, Any], unit: int, distance: Exact) -> None:
-    """Reject unless each set's bracket, divided by 2·unit, is within ``distance`` of f."""
+def _require_close(function: SetFunction, fields: dict[str, Any], scale: int, distance: Exact) -> None:
+    """Reject unless the maximum, rounded either way to multiples of 1/scale, is within ``distance`` of f."""
     table = function.table().integral()
-    best, common = _maximum(table.n, fields, unit), math.lcm(unit, table.denominator)
-    mine, theirs = common // unit, 2 * common // table.denominator
-    dtype = integer_type((int(best[-1]) + 1) * mine + (table.magnitude + 1) * theirs)
-    allowed = math.floor(2 * common * distance)
+    best, common = _maximum(table.n, fields, scale), math.lcm(scale, table.denominator)
+    mine, theirs, allowed = common // scale, common // table.denominator, math.floor(common * distance)
+    dtype = integer_type((int(best[-1]) + 1) * mine + (table.magnitude + 1) * theirs + allowed)
     for start in range(0, len(table), _BATCH):
         checkpoint(_TASK)
-        piece = slice(start, start + _BATCH)
-        excess = best[piece].astype(dtype) * mine - table.cells[piece].astype(dtype) * theirs
-        if abs(int(excess[worst := int(np.abs(excess).argmax())])) > allowed:
-            failure = "a clause exceeds" if excess[worst] > 0 else "no clause reaches"
-            raise Rejected(f"{failure} f({function.ground.show(start + worst)})")
+        brackets = best[start : start + _BATCH].astype(dtype)
+        values = table.cells[start : start + _BATCH].astype(dtype) * theirs
+        for failure, wrong in (
+            ("a clause exceeds", (brackets + 1) // 2 * mine > values + allowed),
+            ("no clause reaches", brackets // 2 * mine < values - allowed),
+        ):
+            if wrong.any():
+                raise Rejected(f"{failure} f({function.ground.show(start + int(wrong.argmax()))})")
 
 
 def check_clauses(question: Question, fields: dict[str, Any]) -> Status:
@@ -132,11 +134,10 @@ def check_cover(question: Question, fields: dict[str, Any]) -> Status:
 
 
 def check_near_clauses(question: Question, fields: dict[str, Any]) -> Status:
-    """``nearly`` if a cover shows that f is not exactly XOS, and the clauses are within NEAR tolerances."""
+    """``nearly`` if a cover shows that f is not exactly XOS, and the clauses are within the tolerance."""
     check_cover(Question(question.function, question.name, tolerance=0), fields["violation"])
-    # Over one denominator every weight is whole, so the brackets are exact.
-    require(len(set(fields["denominators"])) == 1, "there must be clauses, all with the same denominator")
-    _require_close(question.function, fields, fields["denominators"][0], NEAR * question.tolerance)
+    require(type(fields["scale"]) is int and fields["scale"] > 0, "the scale must be a positive whole number")
+    _require_close(question.function, fields, fields["scale"], question.tolerance)
     return "nearly"
 
 
@@ -146,5 +147,10 @@ _COVER = {"set": SET, "sets": list_of(SET), "weights": list_of(NUMBER)}
 RULES = [
     Rule("clauses", _CLAUSES, check_clauses, ("xos",)),
     Rule("cover", _COVER, check_cover, ("xos",)),
-    Rule("near-clauses", _CLAUSES | {"violation": record(_COVER)}, check_near_clauses, ("xos",)),
+    Rule(
+        "near-clauses",
+        _CLAUSES | {"scale": NUMBER, "violation": record(_COVER)},
+        check_near_clauses,
+        ("xos",),
+    ),
 ]
