@@ -57,7 +57,9 @@ class Records:
             yield
         except Incomplete as error:
             blank = f"{self.blank}, so " if self.blank else ""
-            empty = "" if not self.rows.any(axis=1).all() else " Give the empty set's value with --empty VALUE."
+            empty = (
+                "" if not self.rows.any(axis=1).all() else " Give the empty set's value with --empty VALUE."
+            )
             raise Incomplete(
                 f"{blank}{error}.{self.advice()}{empty} "
                 "`certify extend` asks whether a partial table can be completed inside a class."

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any, TextIO
 
 from certify.core.errors import InputError
 from certify.core.limits import require_memory
@@ -94,3 +94,13 @@ def numbered_lines(text: TextIO, name: str) -> Iterator[tuple[int, str]]:
             line = "".join(pieces)
         if not line.isspace():
             yield number, line
+
+
+@contextmanager
+def reopened(payload: PathLike | bytes) -> Iterator[IO[bytes]]:
+    """A seekable stream over an ordinary file, or over bytes that were read earlier."""
+    try:
+        with io.BytesIO(payload) if isinstance(payload, bytes) else open(payload, "rb") as stream:
+            yield stream
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}") from None

@@ -75,10 +75,23 @@ def _listed(document: Any, options: ReadOptions) -> Any:
 
 
 def _is_compact(document: dict[str, Any]) -> bool:
-    """Whether this describes a function; a mapping from sets holds nothing but numbers."""
-    return not document.keys().isdisjoint(("family", "formula", "term")) and (
-        "" not in document and "{}" not in document
-    )
+    """Whether this describes a function; in a mapping from sets, these keys would be items."""
+    kinds = document.keys() & {"family", "formula", "term", "excerpt"}
+    return bool(kinds) and document.keys().isdisjoint(("", "{}", "∅"))
+
+
+def _compact(document: dict[str, Any], options: ReadOptions) -> SetFunction:
+    if options.moebius:
+        raise InputError("--moebius is for listed numbers, and this file describes a function")
+    if "term" in document or "excerpt" in document:
+        function = read_function(document)
+    else:
+        from certify.families import from_description
+
+        if "family" not in document:
+            document = {"family": "formula", "text": document.pop("formula"), **document}
+        function = from_description(document)
+    return SetFunction(function.source, named(function.ground, options))
 
 
 def parse_function(text: str, options: ReadOptions) -> Contents:
@@ -91,10 +104,7 @@ def parse_function(text: str, options: ReadOptions) -> Contents:
         if "claim" in keyed and "evidence" in keyed:
             raise InputError("this is a certificate, not a function; `certify verify` reads it")
         if _is_compact(document):
-            if options.moebius:
-                raise InputError("--moebius is for listed numbers, and this file describes a function")
-            function = read_function(document)
-            return SetFunction(function.source, named(function.ground, options))
+            return _compact(document, options)
         if isinstance(keyed.get("values"), list | dict):
             if len(keyed) < len(document):
                 raise InputError("two keys differ only in letter case. Keep one of the two.")

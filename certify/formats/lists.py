@@ -43,7 +43,9 @@ def _with_empty(values: Values, options: ReadOptions) -> Values:
         return joined(empty, values)
     items_for_count(count)
     if empty.at(0) != values.at(0):
-        raise InputError(f"the empty set has the value {show_number(values.at(0))}, and --empty gives another")
+        raise InputError(
+            f"the empty set has the value {show_number(values.at(0))}, and --empty gives another"
+        )
     return values
 
 

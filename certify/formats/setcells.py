@@ -1,0 +1,273 @@
+"""A column of sets as people write them: ``{a,b}``, ``a b``, ``a;b``, ``ab``, or a bit string."""
+
+import re
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+
+from certify.core.errors import InputError, TooLarge
+from certify.core.limits import MAX_ITEMS, require_memory
+from certify.core.sets import Ground, Rows, rows_of
+from certify.core.text import counted, quoted
+from certify.formats.columns import Column, Indices, factorize, packed
+from certify.formats.contents import named
+from certify.formats.numerals import read_numbers
+from certify.formats.options import ReadOptions
+
+MAX_NAME_BYTES = 256
+EMPTY_SIGNS = ("∅", "Ø", "ø", "⌀", "\\emptyset", "\\varnothing")
+_EMPTY_WORDS = {"empty", "empty set", "emptyset", "none", "nothing", "null", "-", "–", "—"}
+_OPENING = re.compile(r"(?:(?:frozenset|set|c)\()?[{\[(\s]*")
+_BITS = re.compile(r"[01]+|[{\[(]?\s*[01](?:[,; ]+[01])+\s*[}\])]?")
+
+
+def looks_like_set(text: str) -> bool:
+    """Whether a cell can be nothing but a set."""
+    return text in EMPTY_SIGNS or (
+        text.startswith(("{", "[", "(", "set(", "frozenset(")) and text[-1] in "}])"
+    )
+
+
+def _item_name(piece: str) -> str:
+    """The name in what stands between two separators: without the set's brackets, and without quotes."""
+    name = _OPENING.sub("", piece.strip(), count=1)
+    extra = sum(map(name.count, "}])")) - sum(map(name.count, "{[("))
+    while extra > 0 and name and name[-1] in "}])":
+        name, extra = name[:-1].rstrip(), extra - 1
+    if len(name) > 1 and name[0] in "'\"‘“" and name[-1] in "'\"’”":
+        name = name[1:-1]
+    return "" if name in EMPTY_SIGNS else name
+
+
+@dataclass
+class _Mentions:
+    """Row after row, the items that are named: ``counts[r]`` numbers of ``names`` for row r."""
+
+    names: list[str]
+    numbers: Indices
+    counts: Indices
+
+    def rename(self, new: list[str]) -> None:
+        """Give each item a new name. Equal names merge, and an empty one drops the item."""
+        self.names = [name for name in dict.fromkeys(new) if name]
+        if len(self.names) < len(new):
+            position = {name: i for i, name in enumerate(self.names)} | {"": -1}
+            self.numbers = np.array([position[name] for name in new], np.int32)[self.numbers]
+            dropped = np.flatnonzero(self.numbers < 0)
+            np.subtract.at(self.counts, np.searchsorted(self.counts.cumsum(), dropped, "right"), 1)
+            self.numbers = np.delete(self.numbers, dropped)
+
+    def only_alone(self, number: int) -> bool:
+        """Whether an item is never named beside another."""
+        rows = np.searchsorted(self.counts.cumsum(), np.flatnonzero(self.numbers == number), "right")
+        return bool((self.counts[rows] == 1).all())
+
+
+def _mentions(column: Column, separators: bytes) -> _Mentions:
+    table = bytes.maketrans(separators, bytes(len(separators)))
+    by_name: dict[str, int] = {"": -1}
+    by_piece: dict[bytes, int] = {}
+    numbers, counts = [], []
+    for rows, matrix in column.blocks():
+        data = b"\0" + matrix.tobytes().translate(table)
+        codes = np.frombuffer(data, np.uint8)
+        inside = codes != 0
+        edges = np.flatnonzero(inside[1:] != inside[:-1])
+        starts, lengths = edges[::2] + 1, edges[1::2] - edges[::2]
+        found = np.zeros(0, np.int32)
+        if len(starts):
+            if (longest := int(lengths.max())) > MAX_NAME_BYTES:
+                row = rows.start + int(starts[lengths.argmax()]) // matrix.shape[1]
+                raise TooLarge(f"{column.place(row)}: an item's name has at most {MAX_NAME_BYTES} bytes")
+            first, kinds = factorize(packed(codes, starts, lengths, -(-longest // 8)))
+            pieces = [
+                data[a : a + k] for a, k in zip(starts[first].tolist(), lengths[first].tolist(), strict=True)
+            ]
+            for piece in pieces:
+                if piece not in by_piece:
+                    by_piece[piece] = by_name.setdefault(_item_name(piece.decode()), len(by_name) - 1)
+            found = np.array([by_piece[piece] for piece in pieces], np.int32).take(kinds)
+            if found.min() < 0:
+                starts, found = starts[found >= 0], found[found >= 0]
+        numbers.append(found)
+        counts.append(np.diff(np.searchsorted(starts, np.arange(len(matrix) + 1) * matrix.shape[1])))
+        if len(by_name) > MAX_ITEMS + 1:
+            raise TooLarge(f"a function has at most {MAX_ITEMS:,} items")
+    return _Mentions(list(by_name)[1:], np.concatenate(numbers), np.concatenate(counts))
+
+
+def _named_items(column: Column, stated: list[str]) -> _Mentions:
+    """Split at commas and the like. Split further where the names so found are made of other names."""
+    separators = b",;|"
+    sample = "".join(column.sample())
+    if not any(sign in sample for sign in ",;|"):
+        # A name may have spaces in it only if another sign separates the names.
+        sign = "+" if re.search(r"\w ?\+ ?\w", sample) else " "
+        separators += b"" if any(sign in name for name in stated) else sign.encode()
+    found = _mentions(column, separators)
+    if stated and set(found.names) <= set(stated):
+        return found
+    for sign in " +&":
+        names = set(found.names)
+        compounds = [name for name in names if sign in name and name.casefold() not in _EMPTY_WORDS]
+        words = {word.strip() for name in compounds for word in name.split(sign)} - {""}
+        if compounds and words <= names | set(stated) and len(column) != 1 << len(names):
+            separators += sign.encode()
+            found = _mentions(column, separators)
+    tidy = [
+        "" if n.casefold() in _EMPTY_WORDS and found.only_alone(i) else n for i, n in enumerate(found.names)
+    ]
+    found.rename(tidy)
+    letters = {name for name in found.names + stated if len(name) == 1}
+    longer = [name for name in found.names if len(name) > 1]
+    if longer and found.counts.max() == 1 and all(len(letters.intersection(n)) == len(n) for n in longer):
+        # Singletons such as {1}, {2} and {12} say what they mean; a run of letters does not.
+        if not all(name.isdigit() for name in longer) or len(column) + 1 >= 1 << len(letters):
+            rows = np.flatnonzero(found.counts)
+            texts = np.full(len(column), "", object)
+            texts[rows] = np.array([",".join(name) for name in found.names], object)[found.numbers]
+            found = _mentions(Column.of(texts.tolist(), column.place), b",")
+    _merge_letter_case(found, len(column))
+    return found
+
+
+def _merge_letter_case(found: _Mentions, rows: int) -> None:
+    """Take ``A`` and ``a`` for one item where the rows are enough for that, and far too few for two."""
+    merged = len({name.casefold() for name in found.names})
+    if merged < len(found.names) and (1 << merged) - 1 <= rows <= 1 << merged:
+        usual = np.argsort(np.bincount(found.numbers), kind="stable").tolist()
+        spelling = {found.names[i].casefold(): found.names[i] for i in usual}
+        found.rename([spelling[name.casefold()] for name in found.names])
+
+
+def _natural(name: str) -> tuple[list[str | int], str]:
+    parts = re.split(r"([0-9]+)", name.casefold())
+    return [int(part) if k % 2 else part for k, part in enumerate(parts)], name
+
+
+def items_named(names: list[str]) -> list[Hashable]:
+    """The items with these names: whole numbers if they all are, else text."""
+    whole = all(re.fullmatch(r"0|[1-9][0-9]{0,17}", name) for name in names)
+    return [int(name) if whole else name for name in names]
+
+
+def _ground(names: list[str], options: ReadOptions) -> Ground:
+    if options.items is not None:
+        return Ground.of(options.items, options.n)
+    items = items_named(sorted(names, key=_natural))
+    if options.n in (None, len(items)):
+        return Ground(items)
+    numbers = range(0 if 0 in items else 1, (options.n or 0) + (0 not in items))
+    if all(isinstance(item, int) and item in numbers for item in items):
+        return Ground(numbers)
+    raise InputError(
+        f"-n is {options.n}, but the sets name {counted(len(items), 'item')}. List them all with --items."
+    )
+
+
+def _rows_named(column: Column, options: ReadOptions, found: _Mentions) -> tuple[Ground, Rows]:
+    ground = _ground(found.names, options)
+    position = {str(label): i for i, label in enumerate(ground.labels)}
+    ends = found.counts.cumsum()
+    for number, name in enumerate(found.names):
+        if name not in position:
+            row = int(np.searchsorted(ends, (found.numbers == number).argmax(), "right"))
+            known = ground.show((1 << ground.n) - 1)
+            raise InputError(f"{column.place(row)}: {quoted(name)} is not one of the items {known}")
+    require_memory(len(column) * ground.n, f"{len(column):,} sets of {ground.n:,} different items")
+    rows = np.zeros((len(column), ground.n), np.bool_)
+    positions = np.array([position[name] for name in found.names], np.intp)
+    for start in range(0, len(column), 8192):
+        counts, block = found.counts[start : start + 8192], rows[start : start + 8192]
+        numbers = found.numbers[ends[start] - counts[0] : ends[start + len(counts) - 1]]
+        block.ravel()[np.repeat(np.arange(len(counts)) * ground.n, counts) + positions.take(numbers)] = True
+        if np.count_nonzero(block) < len(numbers):
+            row = start + int((block.sum(axis=1) < counts).argmax())
+            raise InputError(f"{column.place(row)}: {quoted(column.text(row))} names an item twice")
+    return ground, rows
+
+
+def looks_like_bits(sample: list[str]) -> bool:
+    """Whether these cells are bit strings, or lists of 0 and 1 that cannot be sets of the items 0 and 1."""
+    bits = [text for text in sample if _BITS.fullmatch(text)]
+    if 4 * len(bits) <= 3 * len(sample) - (len(sample) >= 4):
+        return False
+    return all(map(str.isdigit, bits)) or any(text.count("0") > 1 or text.count("1") > 1 for text in bits)
+
+
+def _bit_rows(column: Column, options: ReadOptions) -> Rows:
+    if not all(text.isdigit() for text in column.sample()):
+        texts = [column.text(i) for i in range(len(column))]
+        column = Column.of([re.sub(r"\D", "", t) if _BITS.fullmatch(t) else t for t in texts], column.place)
+    stated = options.n if options.items is None else len(options.items)
+    n = column.width if stated is None else stated
+    require_memory(len(column) * max(n, column.width), "the sets")
+    rows = np.zeros((len(column), n), np.bool_)
+    for span, matrix in column.blocks():
+        lengths = column.lengths[span]
+        bits = (matrix | 1) == ord("1")
+        if np.count_nonzero(bits) < lengths.sum() or not lengths.all():
+            row = span.start + int(((bits.sum(axis=1) < lengths) | (lengths == 0)).argmax())
+            raise InputError(f"{column.place(row)}: {quoted(column.text(row))} is not a string of 0s and 1s")
+        present = np.flatnonzero(np.bincount(lengths)).tolist()
+        for length in present:
+            alike = slice(None) if len(present) == 1 else lengths == length
+            rows[span][alike, max(n - length, 0) :] = matrix[alike, : min(length, n)] == ord("1")
+    if (column.lengths != n).any():
+        # Spreadsheets drop leading zeros. They are put back only where n is beyond doubt.
+        dropped = ((column.buffer[column.starts] == ord("1")) | (column.lengths == 1)).all()
+        if column.width > n or not dropped or (stated is None and len(column) < (1 << n) - 1):
+            usual = int(np.bincount(column.lengths).argmax()) if stated is None and not dropped else n
+            row = int(
+                (column.lengths > n).argmax() if column.width > n else (column.lengths != usual).argmax()
+            )
+            advice = " If leading zeros were lost, give the number of items with -n." if dropped else ""
+            raise InputError(
+                f"{column.place(row)}: {quoted(column.text(row))} has "
+                f"{counted(int(column.lengths[row]), 'bit')}, not {usual}.{advice if column.width <= n else ''}"
+            )
+    return rows if options.bit_order == "left" else rows[:, ::-1]
+
+
+def read_masks(column: Column, options: ReadOptions) -> tuple[Ground, Rows]:
+    """A column of bitmasks written as whole numbers, whose lowest bit is item 1."""
+    numbers = read_numbers(column, "point")
+    n = options.n if options.items is None else len(options.items)
+    n = int(numbers.bounds[1] // numbers.denominator).bit_length() if n is None else n
+    if numbers.denominator != 1 or numbers.bounds[0] < 0 or numbers.bounds[1] >> n:
+        row = next(i for i, x in enumerate(numbers.tolist()) if x.denominator != 1 or not 0 <= x < 1 << n)
+        raise InputError(f"{column.place(row)}: {quoted(column.text(row))} is not a bitmask of {n} items")
+    require_memory(2 * len(column) * n, "the sets")
+    return named(Ground.of(n), options), rows_of(numbers.cells, n)
+
+
+def read_sets(column: Column, options: ReadOptions) -> tuple[Ground, Rows]:
+    """The items, and one Boolean row a cell. Named items are put in natural order, whatever the rows' order.
+
+    >>> ground, rows = read_sets(Column.of(["x10; x9", "∅"], str), ReadOptions())
+    >>> ground.items, rows.tolist()
+    (('x9', 'x10'), [[True, True], [False, False]])
+    """
+    if looks_like_bits(column.sample()):
+        rows = _bit_rows(column, options)
+        return named(Ground.of(rows.shape[1]), options), rows
+    return _rows_named(column, options, _named_items(column, [str(item) for item in options.items or ()]))
+
+
+def read_lists(sets: list[list[str]], column: Column, options: ReadOptions) -> tuple[Ground, Rows]:
+    """The same for sets that come as lists of names, in which no sign is special."""
+    number: dict[str, int] = {}
+    numbers = np.array([number.setdefault(name, len(number)) for names in sets for name in names], np.intp)
+    return _rows_named(column, options, _Mentions(list(number), numbers, np.array(list(map(len, sets)))))
+
+
+def stray_item(ground: Ground, rows: Rows, column: Column) -> str:
+    """Point at an item that looks like a slip of the pen, for a table that turned out to have holes."""
+    uses = rows.sum(axis=0)
+    if len(rows) < 4 or not ground.n or uses.min() != 1 or uses.max() < 2:
+        return ""
+    item = int(np.flatnonzero(uses == 1)[-1])
+    return (
+        f" The item {quoted(ground.labels[item])} occurs only at {column.place(int(rows[:, item].argmax()))}."
+    )
