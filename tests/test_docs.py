@@ -38,7 +38,7 @@ def run_page(page, folder, python):
         "def _shell(line, expected):\n"
         "    import subprocess\n"
         "    done = subprocess.run(['bash', '-ec', line], capture_output=True, text=True)\n"
-        "    assert done.returncode == expected, (line, done.returncode, done.stdout[-999:], done.stderr[-999:])\n"
+        "    assert done.returncode == expected, (line, done.returncode, done.stdout, done.stderr)\n"
     )
     (folder / "page.py").write_text("\n".join([prelude, *steps]), encoding="utf-8")
     for name in ("examples", "proofs"):

@@ -7,7 +7,7 @@ from certify.core.numbers import Exact, json_number, show_apart, show_number
 from certify.core.setfunction import SetFunction
 from certify.core.sets import Ground, members
 from certify.verifier.conditions import Condition, Place, SelfBounding
-from certify.verifier.inequalities import Inequality, Requirement
+from certify.verifier.inequalities import Inequality, Requirement, violation_size
 
 _MOST_TERMS = 12
 _HEADINGS = {
@@ -57,11 +57,6 @@ def show_evaluated(inequality: Inequality, function: SetFunction) -> str:
         right = f"{right} = {show_terms(smaller.terms.items(), function.ground, smaller.constant)}"
     sign = "<" if values[0] < values[1] else "=" if values[0] == values[1] else ">"
     return f"{left} {sign} {right}"
-
-
-def violation_size(requirement: Requirement, function: SetFunction) -> Exact:
-    """How far the nearest alternative is from holding."""
-    return -max(inequality.slack(function) for inequality in requirement)
 
 
 def _show_drops(function: SetFunction, a: Exact, place: Place) -> str:

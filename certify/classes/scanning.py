@@ -1,16 +1,19 @@
 """Scanning a table for one condition, with the verifier's scan or a tuned one, whichever is sooner done."""
 
+from functools import partial
 from math import comb
 from typing import NamedTuple
 
 from certify.core.numbers import Exact
 from certify.core.setfunction import SetFunction
-from certify.core.sets import mask_of
+from certify.core.sets import Ground, mask_of
 from certify.core.values import Table
+from certify.engines.executors import current_executor
 from certify.engines.loading import use_engines
 from certify.verifier.conditions import Condition, Place, SelfBounding
 from certify.verifier.inequalities import broken
 from certify.verifier.scans import worst_place
+from certify.verifier.shards import Shard, shards_for, worst_of
 
 
 class Scan(NamedTuple):
@@ -44,10 +47,10 @@ def _worth_tuning(table: Table, name: str) -> bool:
     return use_engines(plain_seconds(table, calls, cells))
 
 
-def _tuned_self_bounding(function: SetFunction, condition: SelfBounding, tolerance: Exact) -> Scan:
+def _tuned_self_bounding(table: Table, condition: SelfBounding, tolerance: Exact) -> Scan:
     from certify.engines.scans import worst_self_bounding
 
-    n, a, table = function.n, condition.a, function.table()
+    n, a, function = table.n, condition.a, SetFunction(table, Ground.of(table.n))
     # Σ|c| lies between a and 2n + a, depending on the place.
     x = worst_self_bounding(table, (2 * n + a) * tolerance, a)
     if x is None:
@@ -59,13 +62,11 @@ def _tuned_self_bounding(function: SetFunction, condition: SelfBounding, toleran
     return Scan(worst_place(table, condition, tolerance), True)
 
 
-def scan(function: SetFunction, condition: Condition, tolerance: Exact, monotone: bool = False) -> Scan:
-    """Find what ``verifier.scans.worst_place`` does. ``monotone`` says that the table is known to be."""
-    table = function.table()
+def _scan_table(table: Table, condition: Condition, tolerance: Exact, monotone: bool = False) -> Scan:
     if not _worth_tuning(table, condition.name):
         return Scan(worst_place(table, condition, tolerance), True)
     if isinstance(condition, SelfBounding):
-        return _tuned_self_bounding(function, condition, tolerance)
+        return _tuned_self_bounding(table, condition, tolerance)
     if condition.name == "subadditive":
         from certify.engines.subadditive import worst_subadditive
 
@@ -74,3 +75,15 @@ def scan(function: SetFunction, condition: Condition, tolerance: Exact, monotone
 
     weight = 2 if condition.name == "monotone" else 4
     return Scan(getattr(scans, f"worst_{condition.name}")(table, weight * tolerance), False)
+
+
+def _scan_shard(condition: Condition, tolerance: Exact, shard: Shard) -> Place | None:
+    return shard.lift(_scan_table(shard.table(), condition, tolerance).place)
+
+
+def scan(function: SetFunction, condition: Condition, tolerance: Exact, monotone: bool = False) -> Scan:
+    """Find what ``verifier.shards.worst_anywhere`` does. ``monotone`` says that f is known to be."""
+    if (shards := shards_for(function, condition)) is None:
+        return _scan_table(function.table(), condition, tolerance, monotone)
+    places = current_executor().map(partial(_scan_shard, condition, tolerance), shards)
+    return Scan(worst_of(function, condition, tolerance, places, len(shards)), False)

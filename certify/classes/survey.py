@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
-from certify.classes.explaining import describe, violation_size
+from certify.classes.explaining import describe
 from certify.classes.scanning import Scan, scan
 from certify.core.discovery import find_module
 from certify.core.documents import Document
@@ -17,7 +17,7 @@ from certify.verifier.claims.membership import write_claim
 from certify.verifier.conditions import Condition, Monotone, Place
 from certify.verifier.definitions import DEFINITIONS, conditions_of, larger_classes
 from certify.verifier.envelope import accept
-from certify.verifier.inequalities import broken
+from certify.verifier.inequalities import broken, violation_size
 from certify.verifier.membership import Question
 from certify.verifier.shapes import write_set
 

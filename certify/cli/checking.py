@@ -71,7 +71,11 @@ class Request:
     def options(self) -> dict[str, str]:
         """Whatever was given that can change an answer. Results record it, so that no sweep mixes two."""
         own = {"statement": self.statement, "tolerance": self.tolerance, "verify": self.verify}
-        given = own | {"a": self.a != "1" and self.a} | self.reading.keywords()
+        given = (
+            own
+            | {"a": self.a != "1" and self.a}
+            | dict(vars(self.reading).items() - vars(ReadOptions()).items())
+        )
         return {key: str(value) for key, value in given.items() if value is not None and value is not False}
 
     def verdicts(self, function: "SetFunction | Formula") -> dict[str, Verdict]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from certify.core.errors import TooLarge
 
 MAX_TABLE_ITEMS = 30
+MAX_SHARDED_ITEMS = 36
 MAX_ITEMS = 1_000_000
 MAX_DIGITS = 100_000
 MAX_NESTING = 200

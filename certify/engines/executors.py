@@ -10,7 +10,6 @@ from contextvars import ContextVar
 from functools import partial
 from itertools import islice
 from typing import Any, Protocol, TypeVar
-from uuid import uuid4
 
 from certify.core.budget import checkpoint
 from certify.core.errors import InputError
@@ -113,7 +112,9 @@ class _Cluster(_Spreading):
 
     def _submit(self, work: Callable[[Task], Result], parcel: list[Task]) -> Pending:
         # Bound first, or Dask would search the parcel for task graphs. It reruns what a dead worker held.
-        future: Pending = self._client.submit(partial(_run_parcel, work, parcel), key=f"certify-{uuid4()}")
+        future: Pending = self._client.submit(
+            partial(_run_parcel, work, parcel), key=f"certify-{os.urandom(16).hex()}"
+        )
         return future
 
 

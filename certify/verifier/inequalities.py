@@ -54,3 +54,8 @@ def broken(
         if all(inequality.is_broken(function, tolerance) for inequality in alternatives):
             return alternatives
     return None
+
+
+def violation_size(requirement: Requirement, function: SetFunction) -> Exact:
+    """How far the nearest alternative is from holding."""
+    return -max(inequality.slack(function) for inequality in requirement)

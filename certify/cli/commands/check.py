@@ -18,7 +18,6 @@ from certify.core.text import quoted
 from certify.engines.executors import working_on
 from certify.formats.options import ReadOptions
 from certify.formats.reading import read
-from certify.formats.writing import check_output
 from certify.verifier.definitions import class_name
 
 if TYPE_CHECKING:
@@ -132,7 +131,9 @@ def _check_one(
     plot: Path | None,
 ) -> int:
     if plot is not None:
-        check_output(plot, inputs)
+        from certify.exporters.plots.figures import check_plot
+
+        check_plot(plot, inputs)
     with CertificateSaver(certificate, inputs) as saver:
         verdicts = request.verdicts(subject)
         outcome = request.outcome(source, subject.n, verdicts)

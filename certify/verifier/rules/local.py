@@ -12,8 +12,8 @@ from certify.core.verdict import Status
 from certify.verifier.definitions import conditions_of
 from certify.verifier.inequalities import broken
 from certify.verifier.membership import NESTED, Question, Rule, establish
-from certify.verifier.scans import worst_place
 from certify.verifier.shapes import SET, TEXT, list_of, require
+from certify.verifier.shards import worst_anywhere
 
 
 def check_rescan(question: Question, fields: dict[str, Any]) -> Status:
@@ -23,7 +23,7 @@ def check_rescan(question: Question, fields: dict[str, Any]) -> Status:
     conditions = conditions_of(question.name, question.a)
     require(conditions, f"{question.name} is not decided by a scan")
     for condition in conditions:
-        place = worst_place(function.table(), condition, question.tolerance)
+        place = worst_anywhere(function, condition, question.tolerance)
         if place is not None:
             requirements = condition.requirements(function.n, place)
             where = ", ".join(map(function.ground.show, place)) or "the empty set"
