@@ -61,7 +61,8 @@ def _lane_sets() -> tuple[Cells, Cells]:
 def _leaf_pairs(monotone: bool) -> Cells:
     """The offsets in a leaf of the rows of A, B and their union."""
     sets = range(1 << LEAF_ITEMS)
-    return np.array([(a, b, a | b) for a in sets for b in sets if not (monotone and a & b)]) * ROW + ROW
+    pairs = [(a, b, a | b) for a in sets for b in sets if not (monotone and a & b)]
+    return np.array([[ROW * (1 + row) for row in rows] for rows in pairs])
 
 
 @cache

@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 
 from certify.core.values import Cells
 from certify.engines.compiler import helper, inline, kernel
@@ -51,10 +52,15 @@ def node_cells(items: int) -> int:
 
 @primitive
 def _permuted(_: Any, vector: Any, picks: Any) -> Any:
-    """Lane l holds ``vector[picks[l]]``. LLVM makes this one instruction where there is one."""
+    """Lane l holds ``vector[picks[l]]``, for 16-bit lanes."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         result = arguments[0]
+        if "+avx512bw" in context.codegen().magic_tuple()[2].split(","):
+            # LLVM does not find this instruction by itself inside a loop.
+            prototype = ir.FunctionType(result.type, [result.type] * 2)
+            name = "llvm.x86.avx512.permvar.hi.512"
+            return builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), arguments)
         for lane in map(ir.IntType(32), range(vector.count)):
             picked = builder.extract_element(arguments[0], builder.extract_element(arguments[1], lane))
             result = builder.insert_element(result, picked, lane)
@@ -109,7 +115,7 @@ def _leaf_slack(overlapping: bool) -> Callable[..., Any]:
 _disjoint_slack, _overlapping_slack = _leaf_slack(False), _leaf_slack(True)
 
 
-@helper
+@inline
 def _gather(work: Cells, to: Any, source: Cells, at: Any, cells: Any, picks: Any) -> None:
     """Copy rows, rearranging their lanes."""
     for plane in range(len(work)):

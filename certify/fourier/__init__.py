@@ -13,13 +13,14 @@ from certify.fourier.derivatives import (
 )
 from certify.fourier.levels import Levels, levels
 from certify.fourier.norms import distribution, mean, moment, sup_norm, threshold_norm_cubed
-from certify.fourier.symmetric import BySize, Function, krawtchouk
+from certify.fourier.symmetric import BySize, Function, by_size, krawtchouk
 from certify.fourier.transforms import coefficients, from_coefficients, from_moebius, moebius
 
 __all__ = [
     "BySize",
     "Function",
     "Levels",
+    "by_size",
     "coefficients",
     "derivative",
     "distribution",

@@ -40,6 +40,10 @@ class Levels:
         """W^0 to W^n."""
         return self._listed(self.numerators)
 
+    def weight(self, level: int) -> Exact:
+        """W^level."""
+        return self._exact(self.numerators[level]) if 0 <= level <= self.n else 0
+
     @cached_property
     def _above(self) -> list[int]:
         return list(accumulate(self.numerators[:0:-1], initial=0))[::-1]

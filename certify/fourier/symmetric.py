@@ -4,14 +4,19 @@ from collections.abc import Callable, Iterable
 from math import comb
 from typing import Concatenate, ParamSpec, Protocol, cast, overload
 
+import numpy as np
+
 from certify.core.budget import checkpoint
 from certify.core.errors import InputError, TooLarge
 from certify.core.limits import require_memory, require_table
+from certify.core.numbers import Exact
 from certify.core.setfunction import SetFunction
 from certify.core.sets import set_sizes
+from certify.core.terms import RootSource, TermSource
 from certify.core.values import Table, Values, cell_bytes
 
-MAX_SYMMETRIC_ITEMS = 20_000
+MAX_SYMMETRIC_ITEMS = 10_000
+_SIZES_AT_ONCE = 256
 
 
 def require_symmetric(n: int) -> None:
@@ -47,6 +52,21 @@ class BySize(Values):
         """The value of every set."""
         require_table(self.n, self.cells.itemsize + 9)
         return Table(self.cells[set_sizes(self.n)], self.denominator, self.rounding)
+
+
+def by_size(function: SetFunction) -> BySize | None:
+    """The values of a formula or family whose text shows that it depends on the size alone; else None."""
+    source, n = function.source, function.n
+    term = source.power if isinstance(source, RootSource) else source
+    if not isinstance(term, TermSource) or term.blocks(1) is None:
+        return None
+    require_symmetric(n)
+    values: list[Exact] = []
+    while len(values) <= n:
+        checkpoint("evaluating each size", len(values) / (n + 1))
+        part = function.batch(np.tri(min(_SIZES_AT_ONCE, n + 1 - len(values)), n, len(values) - 1, np.bool_))
+        values += part.tolist()
+    return BySize.from_exact(values, part.rounding)
 
 
 Function = SetFunction | Table | BySize

@@ -205,8 +205,8 @@ def test_bad_arguments_are_refused(call):
 
 
 def test_too_many_sizes_are_refused():
-    with pytest.raises(TooLarge, match="20,000"):
-        BySize.of([0] * 20_002)
+    with pytest.raises(TooLarge, match="10,000"):
+        BySize.of([0] * 10_002)
 
 
 def test_small_tables_need_no_heavy_library(monkeypatch):

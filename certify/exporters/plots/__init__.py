@@ -1,0 +1,1 @@
+"""Figures. matplotlib is optional, and is imported only when one is drawn."""
