@@ -2,6 +2,9 @@
 
 from itertools import combinations
 
+# Gross substitutes, and neither OXS nor a matroid rank.
+NOT_OXS = [0, 2, 2, 2, 2, 3, 3, 3, 2, 3, 3, 3, 2, 3, 3, 3]
+
 
 def matching_table(trees, n):
     """The best matching of every set, by recursion on the trees."""

@@ -7,7 +7,7 @@ from certify.core.setfunction import SetFunction
 from certify.core.values import Cells
 from certify.core.verdict import Verdict
 from certify.engines.oxs.search import Located, obstruct, search
-from certify.engines.oxs.walk import fewest_trees
+from certify.engines.oxs.walk import Care, fewest_trees
 
 # From this many items on, finding a few trees costs less than scanning the triples.
 _WALK_FIRST_ITEMS = 12
@@ -32,7 +32,7 @@ def _by_few_trees(survey: Survey) -> Verdict | None:
         return None
     if 3 * fewest_trees(cells := _cells(survey)) > n:
         return None
-    found = search(cells, patient=False)
+    found = search(cells, care=Care.HASTY)
     return None if isinstance(found, Located) else verdicts.holding(survey, found)
 
 
@@ -51,7 +51,7 @@ def _exactly(survey: Survey) -> Verdict:
 
 
 def decide(survey: Survey) -> Verdict:
-    """``nearly`` means that f is not exactly OXS, and that some trees are within twice the tolerance of it."""
+    """``nearly`` means that f is not exactly OXS, and that trees come within twice the tolerance of it."""
     inferred = survey.inferred(NAME)
     # A smaller class would settle it too, but would not give the trees.
     if inferred is not None and inferred.status == "fails":

@@ -10,11 +10,13 @@ from certify.classes.survey import Survey
 from certify.core.values import Cells, integer_type
 from certify.core.verdict import Verdict
 from certify.engines.oxs.search import Located, errors, obstruct, search
-from certify.engines.oxs.walk import Trees
+from certify.engines.oxs.walk import Care, Trees
 from certify.verifier.rules.oxs import NEARLY_FACTOR, restricted
 
 # The noise may be anywhere below the tolerance, so these multiples of it are tried as the width of a tie.
 _TIE_WIDTHS = (4, 16, 1, 64, Fraction(1, 8))
+_GUESSING_WIDTHS = (1, 2, 3, 4, 5, 6, 8, 12, 16, 32)
+_GUESSES = 4
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,21 @@ def _obstructed(survey: Survey, grid: Grid, located: Located | None, width: int)
     return verdicts.obstructed(survey, located, grid.unit, (loss[loss <= width].max() + 1) * grid.unit)
 
 
+def _fitted(survey: Survey, grid: Grid, exact: Verdict) -> Verdict | None:
+    """Start from the best trees that walks find when they ignore obstructions, and move them closer."""
+    from certify.engines.oxs.fitting import fit
+
+    n = survey.function.n
+    walks = (search(grid.cells, factor * grid.tolerance, Care.LENIENT) for factor in _GUESSING_WIDTHS)
+    guesses = {str(found): found for found in walks if not isinstance(found, Located)}
+    for guess in sorted(guesses.values(), key=grid.error)[:_GUESSES]:
+        spare = [[0] * n] * (len(guess) < n)
+        fitted = fit(grid.cells, guess + spare, grid.tolerance, NEARLY_FACTOR * grid.tolerance - 1)
+        if fitted is not None:
+            return verdicts.nearly(survey, verdicts.scaled(fitted, grid.unit), exact)
+    return None
+
+
 def within_tolerance(survey: Survey, exact: Verdict) -> Verdict:
     """Look for close trees, or for a reason that there are none; ``exact`` is the failure at tolerance 0."""
     grid = Grid.of(survey)
@@ -65,27 +82,18 @@ def within_tolerance(survey: Survey, exact: Verdict) -> Verdict:
         *(int(factor * grid.tolerance) for factor in _TIE_WIDTHS),
         *[0] * ("because" not in exact.details),
     ]
-    guesses = []
     for width in widths:
-        found = search(grid.cells, width, patient=False)
+        found = search(grid.cells, width, Care.HASTY)
         if isinstance(found, Located):
             verdict = _obstructed(survey, grid, found, width)
         else:
             verdict = verdicts.nearly(survey, verdicts.scaled(found, grid.unit), exact)
-            guesses.append(found)
         if verdict is not None:
             return verdict
     if (verdict := _obstructed(survey, grid, obstruct(grid.cells, widths[0]), widths[0])) is not None:
         return verdict
+    if (verdict := _fitted(survey, grid, exact)) is not None:
+        return verdict
     from certify.classes.oxs_solving import by_solver
-    from certify.engines.oxs.fitting import exchange_trees, fit
 
-    guesses.sort(key=grid.error)
-    for guess in [*guesses[:2], *(exchange_trees(grid.cells, k * grid.tolerance) for k in (2, 0))]:
-        fitted = fit(grid.cells, guess, grid.tolerance, NEARLY_FACTOR * grid.tolerance - 1)
-        verdict = (
-            None if fitted is None else verdicts.nearly(survey, verdicts.scaled(fitted, grid.unit), exact)
-        )
-        if verdict is not None:
-            return verdict
     return by_solver(survey, exact)

@@ -12,6 +12,7 @@ from certify.core.verdict import Verdict
 from certify.engines import smt
 from certify.engines.oxs.obligation import obligation
 from certify.engines.oxs.search import Located, errors, search
+from certify.engines.oxs.walk import Care
 from certify.verifier.rules.oxs import restricted
 from certify.verifier.shapes import write_set
 
@@ -25,7 +26,7 @@ _TASK = "solving for OXS trees"
 def _plainly_fits(grid: Grid, items: int) -> bool:
     """Whether the walk finds trees within the tolerance of a restriction, which spares the solver."""
     cells = restricted(grid.cells, items)
-    walks = (search(cells, width, patient=False) for width in (0, 4 * grid.tolerance))
+    walks = (search(cells, width, Care.HASTY) for width in (0, 4 * grid.tolerance))
     return any(
         not isinstance(found, Located) and int(abs(errors(cells, found)).max()) < max(grid.tolerance, 1)
         for found in walks

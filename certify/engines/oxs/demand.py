@@ -16,6 +16,7 @@ from certify.core.values import Cells, cell_bytes, integer_type
 Flags = NDArray[np.bool_]
 
 _PIECE = 1 << 16
+_ALL = slice(None)
 
 
 def _subset_sums(numbers: list[int]) -> list[int]:
@@ -56,10 +57,12 @@ class Market:
         low, high = (np.array(_subset_sums(p), self.values.dtype) for p in (prices[:half], prices[half:]))
         return np.asarray(self.values - low[self.masks & (1 << half) - 1] - high[self.masks >> half])
 
-    def overlap(self, subset: int) -> NDArray[np.int8]:
+    def overlap(self, subset: int, places: NDArray[np.intp] | slice = _ALL) -> NDArray[np.int8]:
         """How many elements of ``subset`` each set has, once it is filled up with dummies."""
-        items = np.bitwise_count(self.masks & (subset & (1 << self.n) - 1)).astype(np.int8)
-        return items + (self.trees - self.sizes) if subset >> self.n else items
+        items = np.bitwise_count(self.masks[places] & (subset & (1 << self.n) - 1)).astype(np.int8)
+        if subset >> self.n:
+            items += self.trees - self.sizes[places]
+        return np.asarray(items)
 
     def cyclic_flats(self, demanded: Flags) -> dict[int, int]:
         """Every cyclic flat with its corank, and perhaps some cyclic sets that span the dummies."""

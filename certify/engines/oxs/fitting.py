@@ -4,6 +4,8 @@ No matching may weigh too much, which is linear; some matching of each set must 
 linear once that matching is fixed. So each round takes the best matchings of the trees that it starts from.
 """
 
+from random import Random
+
 import numpy as np
 from scipy.optimize import linprog
 from scipy.sparse import coo_array
@@ -17,19 +19,9 @@ from certify.verifier.rules.oxs import with_tree
 
 Matching = tuple[int, ...]
 
-_ROUNDS = 60
-_STALLED_ROUNDS = 8
+_ROUNDS_AN_ITEM = 3
 _SETS_A_ROUND = 256
 _MOST_SETS = 1024
-
-
-def exchange_trees(cells: Cells, slack: int) -> Trees:
-    """A first guess: a tree for each item of a smallest best set, weighing what can take its place."""
-    n = len(cells).bit_length() - 1
-    best = np.flatnonzero(cells >= max(int(cells[-1]) - slack, int(cells.min())))
-    base = int(best[np.bitwise_count(best).argmin()])
-    rests = [base ^ 1 << item for item in members(base)]
-    return [[max(0, int(cells[rest | 1 << i]) - int(cells[rest])) for i in range(n)] for rest in rests]
 
 
 def _best_matching(layers: list[Cells], trees: Trees, subset: int) -> Matching:
@@ -77,8 +69,8 @@ def fit(cells: Cells, trees: Trees, allowed: int, enough: int) -> Trees | None:
     require_memory((len(trees) + 4) * len(cells) * max(cell_bytes(bound), 8), "fitting OXS trees")
     watched: dict[int, None] = {}
     heavy: dict[tuple[int, int, Matching], None] = {}
-    record, stalled = None, 0
-    for _ in range(_ROUNDS if trees else 0):
+    last, learned, shaker = None, True, Random(0)
+    for _ in range(_ROUNDS_AN_ITEM * len(trees[0]) if trees else 0):
         checkpoint("fitting OXS trees")
         trees = [[min(weight, ceiling) for weight in tree] for tree in trees]
         layers = [np.zeros(len(cells), integer_type(bound))]
@@ -88,12 +80,15 @@ def fit(cells: Cells, trees: Trees, allowed: int, enough: int) -> Trees | None:
         if (worst := int(misses.max())) <= enough:
             return trees
         total = misses.sum(dtype=object)
-        record, stalled = (total, 0) if record is None or total < record else (record, stalled + 1)
-        if stalled > _STALLED_ROUNDS:
-            break
+        if last is not None and 50 * total > 49 * last and not learned:
+            # The matchings are stuck: shake the weights, so that others get their turn.
+            trees, last = [[max(0, w + shaker.randint(-worst, worst)) for w in tree] for tree in trees], None
+            continue
+        last, known = total, len(heavy)
         watched |= dict.fromkeys(np.argsort(misses)[-_SETS_A_ROUND:].tolist())
         current = [(subset, _best_matching(layers, trees, subset)) for subset in list(watched)[-_MOST_SETS:]]
         heavy |= dict.fromkeys((1, subset, matching) for subset, matching in current)
+        learned = 20 * (len(heavy) - known) > len(current)
         light = [(-1, subset, matching) for subset, matching in current]
         if (better := _improved(cells, trees, [*heavy, *light], allowed, worst)) is None:
             break

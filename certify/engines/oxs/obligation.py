@@ -4,7 +4,7 @@ from itertools import permutations
 
 from certify.core.budget import checkpoint
 from certify.core.errors import TooLarge
-from certify.core.numbers import Exact, show_number
+from certify.core.numbers import Exact, absolute, show_number
 from certify.core.setfunction import SetFunction
 from certify.core.sets import members
 from certify.engines import smt
@@ -20,10 +20,10 @@ def obligation(function: SetFunction, items: int, tolerance: Exact) -> tuple[smt
     if m > MAX_ITEMS:
         raise TooLarge(f"the SMT obligation for OXS takes at most {MAX_ITEMS} items, not {m}")
     values = [function.at(lift(subset, items)) for subset in range(1 << m)]
-    # An OXS function needs only one tree for each item of any set that is worth as much as all of them.
-    best = [subset for subset, value in enumerate(values) if value == values[-1]]
-    base = best[-1] if tolerance else min(best, key=int.bit_count)
-    count = base.bit_count()
+    best = [subset for subset, value in enumerate(values) if absolute(value - values[-1]) <= 2 * tolerance]
+    base = min(best, key=int.bit_count)
+    # An OXS function needs only one tree for each item of any set that is worth exactly as much as all.
+    count = m if tolerance else base.bit_count()
     script = smt.Script(
         "QF_LRA",
         f"Are there trees that give f on the subsets of {function.ground.show(items)}"
@@ -32,8 +32,10 @@ def obligation(function: SetFunction, items: int, tolerance: Exact) -> tuple[smt
     )
     weights = [[script.real(f"w_{j + 1}_{i + 1}") for i in members(items)] for j in range(count)]
     script.require(*(smt.ge(weight, 0) for tree in weights for weight in tree))
-    script.comment("The trees are numbered along a best matching.")
-    diagonal = smt.add(tree[i] for tree, i in zip(weights, members(base), strict=True))
+    script.comment(
+        f"The trees are numbered along a best matching of {function.ground.show(lift(base, items))}."
+    )
+    diagonal = smt.add(weights[j][i] for j, i in enumerate(members(base)))
     script.require(smt.ge(diagonal, values[base] - tolerance))
     for subset, value in enumerate(values):
         checkpoint("writing the OXS obligation", subset / len(values))

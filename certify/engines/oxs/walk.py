@@ -7,19 +7,35 @@ that flat's prices leads towards those trees, and where a tree shuns no flat, it
 A negative count is a broken Mason–Ingleton inequality.
 
 That a valuated matroid is transversal when all its connected initial matroids are is a theorem of Fink and
-Olarte (arXiv:1903.08288); it is why a thorough walk finds an obstruction if there are no trees.
+Olarte (arXiv:1903.08288); so a wary, thorough walk finds an obstruction if there are no trees.
 """
 
 from collections import Counter
 from dataclasses import dataclass
+from enum import Flag, auto
 
 import numpy as np
 
-from certify.core.sets import mask_of
+from certify.core.budget import checkpoint
+from certify.core.sets import mask_of, set_sizes
 from certify.core.values import Cells
-from certify.engines.oxs.demand import Market
+from certify.engines.oxs.demand import Flags, Market
 
 Trees = list[list[int]]
+
+
+class Care(Flag):
+    """How hard a walk tries."""
+
+    # Stop after many steps, as a walk should on a table that may not be gross substitutes.
+    HASTY = 0
+    PATIENT = auto()
+    # Miss no obstruction at the prices visited.
+    WARY = auto()
+    # Visit every vertex of price space.
+    THOROUGH = auto()
+    # Pass over obstructions, which noise can fake, to collect likely trees.
+    LENIENT = auto()
 
 
 @dataclass(frozen=True)
@@ -33,24 +49,47 @@ class Obstruction:
 def fewest_trees(cells: Cells, slack: int = 0) -> int:
     """The size of the smallest set that is worth as much as all the items: the number of trees needed."""
     enough = max(int(cells[-1]) - slack, int(cells.min()))
-    return int(np.bitwise_count(np.flatnonzero(cells >= enough)).min())
+    return int(set_sizes(len(cells).bit_length() - 1)[cells >= enough].min())
 
 
-def _multiplicities(flats: dict[int, int], prices: list[int]) -> dict[int, int] | Obstruction:
-    """For each flat, largest first, how many trees shun it and no larger one."""
+def _left_over(subset: int, corank: int, counts: dict[int, int], prices: list[int]) -> int | Obstruction:
+    """How many of the ``corank`` trees that may shun a set do not shun a larger flat."""
+    above = []
+    for flat, count in counts.items():
+        if flat & subset == subset:
+            corank -= count
+            above.append(flat)
+            if corank < 0:
+                return Obstruction(prices, [a for a in above if not any(a & b == b != a for b in above)])
+    return corank
+
+
+def _multiplicities(flats: dict[int, int], prices: list[int], care: Care) -> dict[int, int] | Obstruction:
+    """For each cyclic flat, largest first, how many trees shun it and no larger one."""
     counts: dict[int, int] = {}
     for flat in sorted(flats, key=int.bit_count, reverse=True):
-        left, above = flats[flat], []
-        for other, count in counts.items():
-            if other & flat == flat:
-                left -= count
-                above.append(other)
-                if left < 0:
-                    least = [a for a in above if not any(a != b and a & b == b for b in above)]
-                    return Obstruction(prices, least)
-        if left:
+        if isinstance(left := _left_over(flat, flats[flat], counts, prices), Obstruction):
+            if Care.LENIENT not in care:
+                return left
+        elif left:
             counts[flat] = left
     return counts
+
+
+def _overcrowded(
+    market: Market, demanded: Flags, counts: dict[int, int], prices: list[int]
+) -> Obstruction | None:
+    """Look at the intersections of the flats too: they need not be cyclic, and may be shunned too often."""
+    meets: set[int] = set()
+    for flat in counts:
+        meets |= {flat, *(flat & other for other in meets)}
+    bases = np.flatnonzero(demanded)
+    for subset in sorted(meets - counts.keys()):
+        checkpoint("searching for OXS trees")
+        corank = market.trees - int(market.overlap(subset, bases).max())
+        if isinstance(left := _left_over(subset, corank, counts, prices), Obstruction):
+            return left
+    return None
 
 
 def _unclaimed(counts: dict[int, int], trees: Trees, prices: list[int], slack: int) -> Counter[int]:
@@ -80,14 +119,14 @@ def _lowered(market: Market, prices: list[int], flat: int, slack: int) -> list[i
     return moved if step > 0 and max(map(abs, moved)) <= market.price_bound else None
 
 
-def _walk(cells: Cells, count: int, slack: int, patient: bool, thorough: bool) -> Trees | Obstruction:
+def _walk(cells: Cells, count: int, slack: int, care: Care) -> Trees | Obstruction:
     market, trees = Market(cells, count), Trees()
     slack = min(slack, market.price_bound)
     seen: set[object] = set()
     path: list[tuple[list[int], dict[int, int], list[int]]] = []
     prices: list[int] | None = [int(cells[1 << i]) - int(cells[0]) for i in range(market.n)]
-    heading = 0
-    while patient or len(seen) < 8 * (market.n + 1) * count:
+    heading, thorough = 0, Care.THOROUGH in care
+    while Care.PATIENT in care or len(seen) < 8 * (market.n + 1) * count:
         if prices is not None:
             surplus = market.surplus(prices)
             demanded = surplus >= int(surplus.max()) - slack
@@ -95,8 +134,10 @@ def _walk(cells: Cells, count: int, slack: int, patient: bool, thorough: bool) -
             if place not in seen:
                 seen.add(place)
                 flats = market.cyclic_flats(demanded)
-                if isinstance(counts := _multiplicities(flats, prices), Obstruction):
+                if isinstance(counts := _multiplicities(flats, prices, care), Obstruction):
                     return counts
+                if Care.WARY in care and (found := _overcrowded(market, demanded, counts, prices)):
+                    return found
                 trees += [prices] * _unclaimed(counts, trees, prices, slack)[0]
                 # Going on in the same direction first reaches a tree before wandering towards another.
                 onward = sorted(
@@ -118,19 +159,16 @@ def _walk(cells: Cells, count: int, slack: int, patient: bool, thorough: bool) -
     return [[max(weight, 0) for weight in tree] for tree in trees[:count]]
 
 
-def walk(
-    cells: Cells, slack: int = 0, *, patient: bool = True, thorough: bool = False
-) -> Trees | Obstruction:
+def walk(cells: Cells, slack: int = 0, care: Care = Care.PATIENT) -> Trees | Obstruction:
     """Trees that give an OXS table of integers; for any other, an obstruction or trees that do not give it.
 
-    Surpluses within ``slack`` count as equal. Unless ``patient``, the walk is cut short, as it should be on a
-    table that may not be gross substitutes. A ``thorough`` walk visits every vertex of price space.
+    Surpluses within ``slack`` count as equal.
     """
     n, count = len(cells).bit_length() - 1, fewest_trees(cells, slack)
     if count == 0:
         return []
-    found = _walk(cells, count, slack, patient, thorough)
+    found = _walk(cells, count, slack, care)
     if isinstance(found, Obstruction) and count < n and min(found.prices) <= slack:
         # With a free item, larger sets are demanded too, and the verifier looks at them all.
-        return _walk(cells, n, slack, patient, thorough)
+        return _walk(cells, n, slack, care)
     return found

@@ -105,7 +105,7 @@ def demanded_sets(question: Question, items: int, prices: list[Exact], slack: Ex
 
 
 def mason_ingleton_sides(question: Question, fields: dict[str, Any]) -> tuple[int, int]:
-    """In the demand matroid: the rank of the sets' intersection, and the alternating sum over their unions."""
+    """In the demand matroid: the rank of the sets' intersection, and the alternating sum for the unions."""
     items = fields["items"]
     m = items.bit_count()
     demanded = demanded_sets(question, items, fields["prices"], fields["slack"])
