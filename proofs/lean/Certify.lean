@@ -1,3 +1,2 @@
 import Certify.Clauses
-import Certify.Closure
-import Certify.Farkas
+import Certify.Regions

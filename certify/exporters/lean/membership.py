@@ -18,7 +18,8 @@ MAX_SCANNED_ITEMS = 20
 # The kernel keeps every number that it has computed until the theorem ends.
 MAX_KERNEL_BYTES = 1 << 32
 _MAX_ITEMS_FOR_RECURSION = 8
-_MAX_ITEMS_FOR_DROPS = 12
+_MAX_ITEMS_SET_BY_SET = 12
+_MAX_CLAUSE_WEIGHTS = 25_000
 
 
 def _sets_read(chain: Chain) -> list[int]:
@@ -82,7 +83,9 @@ class _Membership:
 
     def _require_items(self, limit: int, what: str) -> None:
         if self._n > limit:
-            raise TooLarge(f"Lean's kernel checks {what} up to {limit} items, and this function has {self._n}")
+            raise TooLarge(
+                f"Lean's kernel checks {what} up to {limit} items, and this function has {self._n}"
+            )
 
     def _require_vectors(self, count: int, what: str) -> None:
         if (size := count * self._table.size) > MAX_KERNEL_BYTES:
@@ -154,6 +157,8 @@ class _Membership:
 
     def _by_clauses(self) -> str:
         clauses = self._table.clauses
+        if (count := len(clauses) * self._n) > _MAX_CLAUSE_WEIGHTS:
+            raise TooLarge(f"the clauses have {count:,} weights, and Lean's limit is {_MAX_CLAUSE_WEIGHTS:,}")
         self._require_vectors(len(clauses) * (2 * self._n + 10), f"{len(clauses):,} clauses")
         entries = [f"⟨{natural(divisor)}, [{', '.join(map(natural, row))}]⟩" for divisor, row in clauses]
         self._parts.append(syntax.list_definition("clauses", "Clause", entries))
@@ -166,6 +171,7 @@ class _Membership:
         if self._through_xos():
             return f"{self._lemma('xos')}.subadditive"
         if self._is("monotone"):
+            self._require_items(_MAX_ITEMS_SET_BY_SET, "subadditivity without XOS")
             self._require_vectors(8 << self._n, "all disjoint pairs")
             return f"packed.subadditive {self._lemma('monotone')} {BY_KERNEL}"
         self._require_items(_MAX_ITEMS_FOR_RECURSION, "subadditivity without monotonicity")
@@ -174,7 +180,7 @@ class _Membership:
     def _self_bounding(self) -> str:
         if self._a >= 1 and self._through_xos():
             return f"{self._lemma('xos')}.selfBounding {BY_KERNEL}"
-        self._require_items(_MAX_ITEMS_FOR_DROPS, "self-bounding without XOS")
+        self._require_items(_MAX_ITEMS_SET_BY_SET, "self-bounding without XOS")
         self._require_vectors(self._n + 1 << self._n, "the drops")
         a = Fraction(self._a)
         return f"packed.selfBounding _ {natural(a.numerator)} {natural(a.denominator)} {BY_KERNEL}"
@@ -187,6 +193,8 @@ class _Membership:
 
 def prove(certificate: Certificate) -> Proof:
     """The Lean text for a membership certificate."""
+    if certificate.basis != "verifier":
+        refuse("Lean", "basis", certificate.basis)
     chain = Chain.of(certificate)
     if chain.status == "nearly":
         refuse("Lean", "status", "nearly")

@@ -9,6 +9,9 @@ empty set, `|||` is union, `&&&` is intersection, `2 ^ i` is a singleton, and `S
 -/
 namespace Certify
 
+/-- The items of `A` that are not in `B`. -/
+def diff (A B : Nat) : Nat := A ^^^ (A &&& B)
+
 /-- `g 0 + … + g (n - 1)`. -/
 def sum (n : Nat) (g : Nat → Rat) : Rat :=
   match n with

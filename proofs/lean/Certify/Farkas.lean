@@ -101,6 +101,48 @@ def Class.all (n : Nat) (f : Nat → Rat) : List Class → Prop
   | [] => True
   | C :: rest => C.Has n f ∧ all n f rest
 
+theorem Class.all_iff {classes : List Class} : Class.all n f classes ↔ ∀ C ∈ classes, C.Has n f := by
+  induction classes <;> simp [all, *]
+
+/-- The inclusions between the classes. -/
+def Class.inside (C : Class) : Class → Bool
+  | monotone => C.isXOS || (C matches monotone | valuation)
+  | valuation => C.isXOS || (C matches valuation)
+  | submodular => (C matches submodular | polymatroid | grossSubstitutes | matroidRank)
+  | supermodular => (C matches supermodular)
+  | polymatroid => (C matches polymatroid | matroidRank)
+  | lienYan => (C matches lienYan | grossSubstitutes | matroidRank)
+  | grossSubstitutes => (C matches grossSubstitutes | matroidRank)
+  | xos => C.isXOS
+  | subadditive => C.isXOS || (C matches subadditive)
+  | selfBounding a => C.demands (.selfBounding a 0 0)
+  | matroidRank => (C matches matroidRank)
+
+theorem Class.Has.larger {C D : Class} (h : C.Has n f) (ok : C.inside D = true) : D.Has n f := by
+  cases D
+  case monotone => exact fun A hA B hB => h.meets (c := .monotone A B) (by cases C <;> trivial) ⟨hA, hB⟩
+  case submodular => exact fun A hA B hB => h.meets (c := .submodular A B) (by cases C <;> trivial) ⟨hA, hB⟩
+  case subadditive => exact fun A hA B hB => h.meets (c := .subadditive A B) (by cases C <;> trivial) ⟨hA, hB⟩
+  case xos => exact h.toXOS ok
+  case valuation => cases C <;> first | contradiction | exact h | exact (h.toXOS rfl).valuation
+  case polymatroid => cases C <;> first | contradiction | exact h | exact h.1
+  case lienYan => cases C <;> first | contradiction | exact h | exact h.2 | exact MatroidRank.lienYan h
+  case grossSubstitutes => cases C <;> first | contradiction | exact h | exact MatroidRank.grossSubstitutes h
+  case selfBounding a =>
+    simp only [inside, demands, Bool.or_eq_true, Bool.and_eq_true] at ok
+    rcases ok with ⟨xos, large⟩ | own
+    · exact (h.toXOS xos).selfBounding (of_decide_eq_true large)
+    · cases C <;> try contradiction
+      cases of_decide_eq_true own
+      exact h
+  all_goals cases C <;> first | contradiction | exact h
+
+theorem Class.all.larger {given : List Class} (h : Class.all n f given) (wanted : List Class)
+    (ok : wanted.all (fun D => given.any (·.inside D)) = true) : Class.all n f wanted :=
+  all_iff.2 fun D mem =>
+    have ⟨C, known, inside⟩ := List.any_eq_true.1 (List.all_eq_true.1 ok D mem)
+    (all_iff.1 h C known).larger inside
+
 /-- If the steps add up to the goal, with no larger a constant, the goal holds throughout the classes. -/
 theorem farkas (n : Nat) (classes : List Class) (goal : Linear) (steps : List (Rat × Condition))
     (ok : steps.all (allowed n classes) = true ∧ (total n steps).constant ≤ goal.constant ∧
@@ -109,11 +151,7 @@ theorem farkas (n : Nat) (classes : List Class) (goal : Linear) (steps : List (R
   obtain ⟨each, constant, cancel⟩ := ok
   have rest := cancels_sound (f := f) cancel
   rw [combination_append, combination_scaled] at rest
-  have has : ∀ C ∈ classes, C.Has n f := by
-    clear each
-    induction classes with
-    | nil => simp
-    | cons C more ih => exact List.forall_mem_cons.2 ⟨member.1, ih member.2⟩
+  have has := Class.all_iff.1 member
   suffices 0 ≤ (total n steps).slack f by clear each cancel has; simp only [Linear.slack] at this; grind
   clear constant cancel rest
   induction steps with

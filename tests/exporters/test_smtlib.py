@@ -1,0 +1,48 @@
+import pytest
+
+import certify
+from certify import SetFunction
+from certify.core.errors import TooLarge
+from certify.engines import smt
+from certify.exporters import smtlib
+from tests.exporters import test_lean_samples as samples
+
+
+def test_the_obligation_of_each_true_claim_is_unsatisfiable():
+    for label, certificate in samples.true_certificates().items():
+        assert not smt.solve(certify.export(certificate.document(), "smtlib")).sat, label
+
+
+def test_the_obligation_of_each_false_claim_is_satisfiable():
+    false = samples.false_certificates() | {
+        "trees": samples.forged([0, 1, 1, 2], "oxs", "holds", {"rule": "trees", "trees": [[1, 1]]}),
+        "weights": samples.forged(
+            [0, 1, 1, 2], "coverage", "holds", {"rule": "weights", "sets": [[1, 2]], "weights": [1]}
+        ),
+    }
+    for label, certificate in false.items():
+        assert smt.solve(smtlib.to_smtlib(certificate)).sat, label
+
+
+def test_a_second_solver_reads_the_script_and_names_stay_comments():
+    pytest.importorskip("cvc5")
+    function = SetFunction.from_table(samples.maximum_of(samples.random_clauses(5, 4)), samples.AWKWARD_NAMES)
+    text = certify.export(certify.check(function, "xos"), "smtlib")
+    assert [line[:2] for line in text.splitlines() if "assert false" in line] == ["; "]
+    assert smt.confirm_unsat(text).startswith("cvc5")
+
+
+def test_a_solver_certificate_gives_the_script_that_was_solved():
+    from certify.api.routes.no_trees import obligations
+
+    certificate = samples.forged([0, 1, 1, 3], "oxs", "fails", {"rule": "no-trees", "items": [1, 2]})
+    (script,) = obligations(certificate.function, certificate.claim, certificate.evidence)
+    assert certify.export(certificate.document() | {"basis": "solver"}, "smtlib").endswith(script)
+
+
+def test_a_long_obligation_is_refused(monkeypatch):
+    monkeypatch.setattr(smtlib, "MAX_FORMULAS", 5)
+    with pytest.raises(TooLarge, match="more than 5 formulas"):
+        certify.export(
+            certify.check(SetFunction.from_table(samples.TABLES["budget"]), "submodular"), "smtlib"
+        )
