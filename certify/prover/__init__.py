@@ -1,0 +1,1 @@
+"""Statements about a whole class: proofs, counterexamples and searches."""

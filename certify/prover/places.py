@@ -1,0 +1,95 @@
+"""Which axioms to use, and at which sets. Any choice is sound; the full one is complete."""
+
+from collections.abc import Collection, Iterable, Iterator
+from itertools import combinations
+
+from certify.core.budget import checkpoint
+from certify.core.errors import Undecided
+from certify.core.sets import mask_of, members
+from certify.verifier.axioms import Axioms, Step
+from certify.verifier.conditions import Condition, Place
+from certify.verifier.inequalities import Requirement
+
+# The most items at which a condition is written out at every place. The others stop at MOST_ITEMS.
+MOST_ITEMS = 14
+_MOST_ITEMS_OF = {"self-bounding": 9, "subadditive": 10, "coverage-weight": 12, "triple": 12}
+
+
+def is_polymatroid(axioms: Axioms) -> bool:
+    """Whether the conditions include those of a polymatroid."""
+    return {"normalised", "monotone", "submodular"} <= axioms.conditions.keys()
+
+
+def needs_clauses(axioms: Axioms) -> bool:
+    """Whether XOS is assumed, and says more than the conditions do."""
+    return "xos" in axioms.names and not is_polymatroid(axioms)
+
+
+def essential(axioms: Axioms) -> list[Condition]:
+    """The conditions without those that the others, or the clauses of XOS, make redundant."""
+    redundant = set()
+    if is_polymatroid(axioms) or "xos" in axioms.names:
+        redundant = {"nonnegative", "subadditive", *["self-bounding"] * (axioms.a >= 1)}
+    return [condition for name, condition in axioms.conditions.items() if name not in redundant]
+
+
+def all_places(condition: Condition, n: int) -> Iterator[Place]:
+    """Every place of a condition, unless there are too many."""
+    if n > (most := _MOST_ITEMS_OF.get(condition.name, MOST_ITEMS)):
+        raise Undecided(
+            f"no reduction settles it, and the {condition.name} condition is written out in full only up to {most} items"
+        )
+    return condition.places(n)
+
+
+def _least_supersets(family: Collection[int]) -> Iterator[Place]:
+    ordered = sorted(family, key=int.bit_count)
+    for k, small in enumerate(ordered):
+        found: list[int] = []
+        for large in ordered[k + 1 :]:
+            if not small & ~large and all(other & ~large for other in found):
+                found.append(large)
+                yield small, large & ~small
+
+
+def places_within(condition: Condition, n: int, family: Collection[int]) -> Iterable[Place]:
+    """Places at which the condition speaks only of these sets."""
+    pairs = combinations(sorted(family), 2)
+    match condition.name:
+        case "normalised":
+            return [()]
+        case "nonnegative" | "at-most-size" | "whole":
+            return [(s,) for s in sorted(family)]
+        case "monotone":
+            return _least_supersets(family)
+        case "submodular" | "supermodular":
+            return ((a, b) for a, b in pairs if a & ~b and a | b in family and a & b in family)
+        case "subadditive" | "maximum":
+            return ((a, b) for a, b in pairs if a & ~b and a | b in family)
+        case "sum":
+            return ((a, b) for a, b in pairs if not a & b and a | b in family)
+        case "self-bounding":
+            near = ((x, mask_of(i for i in range(n) if x ^ 1 << i in family)) for x in sorted(family))
+            return {(x, flips & part): None for x, flips in near for part in (-1, x, ~x, 0)}
+        case "triple":
+            return _triples_within(n, family)
+    return []
+
+
+def _triples_within(n: int, family: Collection[int]) -> Iterator[Place]:
+    for s in sorted(family):
+        outsiders = [1 << i for i in members((1 << n) - 1 - s) if s | 1 << i in family]
+        for a, b, c in combinations(outsiders, 3):
+            if s | a | b in family and s | a | c in family and s | b | c in family:
+                yield from ((s, a, b, c), (s, a, c, b), (s, b, c, a))
+
+
+def requirements_at(
+    condition: Condition, n: int, places: Iterable[Place]
+) -> Iterator[tuple[Step, Requirement]]:
+    """Each requirement at these places, with the step that names it."""
+    for count, place in enumerate(places):
+        if not count % 4096:
+            checkpoint("writing out the axioms")
+        for part, requirement in enumerate(condition.requirements(n, place)):
+            yield Step(condition.name, place, part), requirement
