@@ -126,3 +126,10 @@ def test_a_class_that_nearly_holds_lends_no_bound():
     function = SetFunction.from_table(values)
     assert certify.check(function, "coverage").status == "nearly"
     assert certify.spectrum(function).bound().name == "monotone"
+
+
+def test_a_formula_too_large_for_a_table_has_its_bound():
+    found = certify.spectrum(SetFunction.from_formula("min(1, 2*size/n)", 300))
+    bound = found.bound()
+    assert bound.name == "symmetric submodular"
+    assert all(found.tail(d) <= limit for d, limit in bound.values.items())

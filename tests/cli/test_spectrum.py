@@ -30,7 +30,7 @@ def test_the_plot_names_its_bound_and_keeps_names_as_text(cli, file, tmp_path, m
     run = cli("spectrum", file.name, "--plot", "plot.svg", "--epsilon", "0.1", "--json")
     assert (run.code, run.json["bound"]["class"]) == (0, "XOS")
     drawn = (tmp_path / "plot.svg").read_text()
-    assert "XOS bound" in drawn and "derived for certify" in drawn and "<b>" not in drawn
+    assert "XOS bound" in drawn and "Corollary 3.4" in drawn and "not theirs" in drawn and "<b>" not in drawn
 
 
 @pytest.mark.parametrize(

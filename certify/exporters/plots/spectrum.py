@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from textwrap import fill
 from typing import Any
 
 from certify.core.numbers import Exact, show_number
@@ -13,6 +14,7 @@ from certify.fourier.levels import Levels
 
 # Past this many items the levels go on a logarithmic axis.
 _MOST_LINEAR_LEVELS = 48
+_BELOW_AXES = -0.17
 
 
 def plot_spectrum(
@@ -24,7 +26,7 @@ def plot_spectrum(
     inputs: Iterable[PathLike] = (),
 ) -> None:
     """Draw the weights on the left, and on the right the tail, the bound, and the degree for ``epsilon``."""
-    with drawing(path, (11, 4.8), inputs) as figure:
+    with drawing(path, (12, 5.6), inputs) as figure:
         left, right = figure.subplots(1, 2)
         title = f"Fourier spectrum of {literal(name or 'f')}, on {counted(levels.n, 'item')}"
         figure.suptitle(title, fontsize=13, fontweight="bold")
@@ -33,7 +35,9 @@ def plot_spectrum(
         note = (
             bound.credit if bound else "No bound is drawn: f is not certified to be in a class that has one."
         )
-        figure.supxlabel(note, fontsize=9, color=GREY)
+        left.text(
+            0, _BELOW_AXES - 0.02, fill(note, 64), transform=left.transAxes, va="top", size=9, color=GREY
+        )
 
 
 def _exponents(values: Mapping[int, Exact]) -> dict[int, float]:
@@ -98,4 +102,4 @@ def _draw_tail(axes: Any, levels: Levels, bound: TailBound | None, epsilon: Exac
             place = {"xycoords": ("axes fraction", "data"), "textcoords": "offset points"}
             axes.annotate("ε²", (1, height), (0, 3), ha="right", color=GREEN, **place)
     axes.set(title="Weight above each degree", xlabel="degree $d$", ylabel="$W^{>d}$")
-    axes.legend(fontsize=9, frameon=True, edgecolor="none", framealpha=0.9)
+    axes.legend(fontsize=9, loc="upper left", bbox_to_anchor=(0, _BELOW_AXES), borderaxespad=0)
