@@ -40,7 +40,7 @@ def _parameter(name: str) -> inspect.Parameter:
     option = typer.Option(
         *spellings, metavar=metavar, help=text, show_default=False, rich_help_panel="Reading files"
     )
-    annotation = Annotated[bool, option] if kind is bool else Annotated[kind | None, option]  # type: ignore[valid-type]
+    annotation = Annotated[bool, option] if kind is bool else Annotated[kind | None, option]
     default = False if kind is bool else None
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 

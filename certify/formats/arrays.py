@@ -75,7 +75,7 @@ def _members(stream: IO[bytes]) -> dict[str, Any]:
     import zipfile
     import zlib
 
-    arrays = {}
+    arrays: dict[str, Any] = {}
     try:
         with zipfile.ZipFile(stream) as archive:
             found = {member.filename.removesuffix(".npy"): member for member in archive.infolist()}

@@ -29,7 +29,7 @@ class Records:
     """Sets and values as a file lists them.
 
     ``blank`` describes the first set whose value was left blank; such sets are not among the rows.
-    ``advice`` is asked for a likely cause when the rows do not make a table.
+    If the rows have holes, ``suspect`` starts the refusal with a likely cause, and ``advice`` ends it.
     """
 
     ground: Ground
@@ -37,7 +37,8 @@ class Records:
     values: Values
     place: Namer
     blank: str | None = None
-    advice: Callable[[], str] = str
+    suspect: Callable[[], str] = str
+    advice: str = ""
 
     def with_empty(self, empty: object) -> "Records":
         """The same, with the value of the empty set added, unless that is None."""
@@ -56,16 +57,16 @@ class Records:
         try:
             yield
         except Incomplete as error:
-            blank = f"{self.blank}, so " if self.blank else ""
+            cause = f"{self.blank}, so " if self.blank else self.suspect()
             empty = (
-                "" if not self.rows.any(axis=1).all() else " Give the empty set's value with --empty VALUE."
+                ""
+                if self.blank or not self.rows.any(axis=1).all()
+                else " Give the empty set's value with --empty VALUE."
             )
             raise Incomplete(
-                f"{blank}{error}.{self.advice()}{empty} "
+                f"{cause}{error}.{self.advice}{empty} "
                 "`certify extend` asks whether a partial table can be completed inside a class."
             ) from None
-        except InputError as error:
-            raise type(error)(f"{error}{self.advice()}") from None
 
     def function(self, moebius: bool) -> SetFunction:
         """The function with these values, or with these Möbius coefficients."""

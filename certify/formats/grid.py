@@ -106,7 +106,7 @@ def cut(text: str, delimiter: str) -> bytes:
         if (position := data.find(control)) >= 0:
             line = data.count(b"\n", 0, position) + 1
             raise InputError(
-                f"line {line}: this is not plain text, as it has the character {printable(control.decode())}. "
+                f"line {line}: this is not plain text: it has the character {printable(control.decode())}. "
                 "If it is UTF-16, give --encoding utf-16."
             )
     if _QUOTE not in data:
@@ -132,7 +132,7 @@ def _trimmed(data: bytes) -> bytes:
     edges = np.flatnonzero(np.diff(spaces, prepend=False, append=False))
     starts, stops = edges[::2], edges[1::2]
     outer = separators[starts - 1] | separators[stops]
-    return codes[~_spans(starts[outer], stops[outer], len(codes))].tobytes()
+    return bytes(codes[~_spans(starts[outer], stops[outer], len(codes))].tobytes())
 
 
 class Grid:
@@ -169,24 +169,25 @@ class Grid:
         return f"{self.unit} {self._records[row] + inside + 1}"
 
     def comments(self) -> np.ndarray:
-        """Which rows start with ``#`` and then neither a letter nor a digit, or are one cell after ``#``."""
+        """Which rows are comments. A row that starts with ``#1`` or ``#N/A`` may be data, and is none."""
         starts = self._breaks[self._first] + 1
         found: np.ndarray = self._codes[starts] == ord("#")
         for row in np.flatnonzero(found).tolist():
             first, *others = self.cells(row)
-            found[row] = first[1:2] in (" ", "#", "{") or not (others or first.endswith(("!", "?", "N/A")))
+            error = first.endswith(("!", "?", "N/A"))
+            found[row] = first[1:2] in (" ", "#", "{") or not (others or error or first[1:].isdigit())
         return found
 
     def wider(self, rows: Indices, width: int) -> Indices:
         """Those of the rows that hold something past the first ``width`` cells."""
         last = self._last[rows]
         edge = np.minimum(self._first[rows] + width, last)
-        return rows[self._breaks[last] - self._breaks[edge] > last - edge]
+        return np.compress(self._breaks[last] - self._breaks[edge] > last - edge, rows)
 
     def across(self, row: int) -> Column:
         """The cells of one row, up to its last one that is not blank."""
-        breaks = self._breaks[self._first[row] : self._last[row] + 1]
-        lengths = np.diff(breaks) - 1
+        breaks = self._breaks[self._first[row] : self._last[row] + 1].astype(np.intp)
+        lengths: Indices = np.diff(breaks) - 1
         count = np.flatnonzero(lengths)[-1] + 1
         return Column(
             self._codes, breaks[:count] + 1, lengths[:count], lambda i: f"{self.place(row)}, cell {i + 1}"

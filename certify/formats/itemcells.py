@@ -96,7 +96,7 @@ def read_items(columns: list[Column], count: int, absent: str | None) -> Rows:
                 raise _ambiguous(columns, column, symbols)
             row = int(np.isin(kinds, bad).argmax())
             raise InputError(f"{column.place(row)}: {quoted(column.text(row))} is neither 0 nor 1")
-        if flags.count(False) > 1 and True not in flags or {"t", "y"} <= {s.casefold() for s in symbols}:
+        if (flags.count(False) > 1 and True not in flags) or {"t", "y"} <= {s.casefold() for s in symbols}:
             raise _ambiguous(columns, column, symbols)
         items[k] = np.array(flags, np.bool_)[kinds]
         spelled_out = spelled_out or False in flags

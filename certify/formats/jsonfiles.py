@@ -1,5 +1,8 @@
 """Functions in JSON: the native file, a compact description, a bare list, or sets with their values."""
 
+import re
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from certify.core.documents import read_function
@@ -15,12 +18,36 @@ from certify.formats.lists import from_list
 from certify.formats.options import ReadOptions
 
 _TABLE_KEYS = ("order", "values", "items", "n", "rounding")
-_NOTE_KEYS = ("name", "title", "description", "comment", "note", "notes", "source", "id", "$schema")
+_NOTE_KEYS = (
+    "name",
+    "title",
+    "description",
+    "comment",
+    "note",
+    "notes",
+    "remarks",
+    "source",
+    "id",
+    "meta",
+    "metadata",
+    "$schema",
+)
+_BULK = 4096
 
 
 def json_values(values: list[Any], place: Namer) -> Values:
     """Read JSON values as numbers; true and false are none."""
-    if bool in set(map(type, values)):
+    kinds = set(map(type, values))
+    if len(values) >= _BULK and str in kinds and kinds <= {str, int}:
+        from certify.formats.columns import Column
+        from certify.formats.numerals import read_numbers
+
+        # Anything unusual is left to the plain reading below, which accepts or explains it.
+        with suppress(ValueError):
+            texts = list(map(str, values))
+            if re.fullmatch(r"[-+.0-9eE]*", "".join(texts)):
+                return read_numbers(Column.of(texts, place), "point")
+    if bool in kinds:
         index = next(i for i, value in enumerate(values) if type(value) is bool)
         raise InputError(f"{place(index)}: {str(values[index]).lower()} is not a number")
     return Values.read(values, place)
@@ -50,14 +77,15 @@ def _native(document: dict[str, Any], options: ReadOptions) -> Contents:
     if not isinstance(values, list | dict):
         raise InputError('"values" must be a list, or an object from sets to values')
     rounding = parameter(document.get("rounding", 0), '"rounding"', least=0)
+    if rounding >= 1:
+        raise InputError('"rounding" is a fraction of the largest value, and must be below 1')
     found: Contents
-    if _is_flat(values):
+    if isinstance(values, list) and _is_flat(values):
         numbers = json_values(values, _list_places(len(values), order or options.order, items))
         numbers.rounding = max(numbers.rounding, rounding)
         found = from_list(numbers, options, order, items)
     else:
-        stated = {"items": options.items or items, "n": n if options.n is None else options.n}
-        found = _listed(values, ReadOptions(**options.keywords() | stated))
+        found = _listed(values, replace(options, items=options.items or items, n=options.n or n))
         found.values.rounding = max(found.values.rounding, rounding)
     if n not in (None, found.ground.n):
         raise InputError(f'"n" is {quoted(n)}, but the values are those of {found.ground.n} items')

@@ -1,5 +1,6 @@
 """Finding the table among titles and notes, and telling what each of its columns is for."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,21 +22,34 @@ MAX_PREAMBLE_ROWS = 50
 
 
 def _is_header(cells: list[str], below: list[list[str]], stated: set[str]) -> bool:
-    """Whether a row has a known heading, and one above each column of numbers but a leading index."""
+    """Whether a row has a known heading, and is too wide to be a title."""
     if not any(headings.is_heading(cell) or cell.casefold() in stated for cell in cells):
         return False
     width = Counter(map(len, below)).most_common(1)[0][0] if below else len(cells)
-    return len(cells) >= min(width, 2) and not looks_numeric(cells[-1]) or cells[0].casefold() == "value"
+    return (len(cells) >= min(width, 2) and not looks_numeric(cells[-1])) or cells[0].casefold() == "value"
 
 
 def _is_data(cells: list[str], numeric: list[int], width: int) -> bool:
+    """Whether a row has a set in it, or numbers in the ``numeric`` columns."""
     if any(map(looks_like_set, cells)):
         return True
     found = [cells[k] for k in numeric if k < len(cells) and cells[k]]
-    fitting = sum(looks_numeric(cell) or flag(cell) is not None and len(cell) > 1 for cell in found)
+    fitting = sum(looks_numeric(cell) or (flag(cell) is not None and len(cell) > 1) for cell in found)
     if len(numeric) > 3 and fitting == len(found) - 1 and {"0", "1"}.issuperset(found[:-1]):
         return True
     return bool(found) and fitting == len(found) and (len(cells) > 1 or width == 1 or len(numeric) > 1)
+
+
+def _resembles(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether a row is data with one bad cell: the others use only words that their columns use."""
+
+    def fits(k: int) -> bool:
+        column = [row[k] for row in below if k < len(row)]
+        words = set(re.findall(r"\w+", " ".join(column)))
+        bits = len(cells[k]) > 1 and looks_like_bits([cells[k], *column])
+        return (bits and cells[k].isdigit()) or words.issuperset(re.findall(r"\w+", cells[k]) or "?")
+
+    return len(cells) > 1 and sum(map(fits, range(len(cells)))) >= len(cells) - 1
 
 
 def find_table(grid: Grid, options: ReadOptions) -> tuple[int | None, Indices]:
@@ -45,7 +59,8 @@ def find_table(grid: Grid, options: ReadOptions) -> tuple[int | None, Indices]:
     if not len(rows):
         raise InputError("there are no values")
     top = [grid.cells(row) for row in rows[: MAX_PREAMBLE_ROWS + 20].tolist()]
-    body = top[len(top) // 2 :]
+    numbered = [cells for cells in top if any(map(looks_numeric, cells))] or top
+    body = numbered[len(numbered) // 2 :]
     width = Counter(map(len, reversed(body))).most_common(1)[0][0]
     numeric = [
         k for k in range(width) if 2 * sum(k < len(c) and looks_numeric(c[k]) for c in body) >= len(body)
@@ -58,19 +73,17 @@ def find_table(grid: Grid, options: ReadOptions) -> tuple[int | None, Indices]:
     )
     # A few rows such as "Year, 2024" may stand above a header, but not the table itself.
     start = known if known is not None and sum(data[:known]) <= min(3, sum(data[known:]) // 2) else 0
-    if True not in data[start:]:
-        first = start + 1 if len(top) > 1 else 0
-    else:
-        first = data.index(True, start)
+    first = data.index(True, start) if True in data[start:] else min(start + 1, len(top) - 1)
     above = [k for k in range(start, first) if len(top[k]) >= min(width, 2)]
     titled = [k for k in above if _is_header(top[k], body, stated)]
+    while above and not titled and _resembles(top[above[-1]], top[first:]):
+        first = above.pop()
     header = None
     if above:
         chosen = (titled or above)[-1]
         header = int(rows[chosen])
-        # Under the header only a row of units is passed over: anything else is data, and may be refused.
-        units = all(cell[:1] in ("", "(", "[") or not cell.strip("-=: ") for cell in top[chosen + 1])
-        first = chosen + 1 + (units and not data[chosen + 1])
+        # Under the header only a ruled line is passed over: anything else is data, and may be refused.
+        first = chosen + 1 + all(re.fullmatch(r"[-=:]{3,}", cell) for cell in top[chosen + 1])
     elif (last := rows[first] - 1) >= 0 and comments[last] and len(grid.cells(last)) == width > 1:
         header = int(last)
     end = len(rows)
@@ -108,7 +121,8 @@ class Field:
     @cached_property
     def sample(self) -> list[str]:
         """Some of the cells that are not blank."""
-        return [text for text in self.column.sample() if text]
+        column = self.column
+        return (column if column.lengths.all() else column.take(np.flatnonzero(column.lengths))).sample()
 
     def share(self, kind: str) -> float:
         """How much of the sample is flags, numbers or sets."""
@@ -184,6 +198,9 @@ def _value_field(free: list[Field], sets_known: bool) -> Field:
     weak = [
         f for f in free if f.name in headings.WEAK_VALUE_NAMES or (f is free[-1] and f.name in ("y", "v"))
     ]
+    if len(clear) == 1 and clear[0] not in weak and free[-1] in weak:
+        # A last column such as "label" may hold 0/1 values, and not be an item.
+        clear.append(free[-1])
     for candidates in (clear, varied, weak, numeric[-1:] if len(free) <= 2 else numeric):
         if len(candidates) == 1:
             return candidates[0]
@@ -196,7 +213,9 @@ def _value_field(free: list[Field], sets_known: bool) -> Field:
 
 
 def _may_be_sets(field: Field) -> bool:
-    return looks_like_bits(field.sample) or 0 < len(field.sample) == len(field.column.sample()) - 1
+    """Whether a column of digits is bit strings, or has the one blank cell of the empty set."""
+    filled = int(np.count_nonzero(field.column.lengths))
+    return looks_like_bits(field.sample) or filled == len(field.column) - 1 > 0
 
 
 def _is_index(field: Field) -> bool:

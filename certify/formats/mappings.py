@@ -9,6 +9,7 @@ from certify.core.text import quoted
 from certify.core.values import Namer
 from certify.formats.columns import Column
 from certify.formats.contents import Records
+from certify.formats.headings import SET_NAMES, VALUE_NAMES
 from certify.formats.jsonfiles import json_values
 from certify.formats.options import ReadOptions
 from certify.formats.setcells import looks_like_bits, read_lists, read_sets, stray_item
@@ -56,9 +57,11 @@ def _key(record: dict[str, Any], wanted: object, usual: frozenset[str], kinds: A
 
 
 def _pairs(entries: list[Any], options: ReadOptions) -> list[Any]:
-    from certify.formats.headings import SET_NAMES, VALUE_NAMES
-
     if isinstance(first := entries[0], dict):
+        if isinstance(first.get("values"), list) or not first.keys().isdisjoint(
+            ("family", "formula", "term")
+        ):
+            raise InputError("this is a list of functions. Write them as one JSON document a line.")
         sets = _key(
             first, options.set_column, SET_NAMES, lambda value: isinstance(value, list), "--set-column"
         )

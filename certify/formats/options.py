@@ -1,5 +1,6 @@
 """What a user can say about a file that the file does not say itself."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
@@ -13,6 +14,12 @@ from certify.core.text import no_such, quoted
 FORMATS = ("json", "jsonl", "csv", "tsv", "xlsx", "npy", "npz", "matroid", "cats")
 _CHOICES = {"format": FORMATS, "order": ORDERS, "bit_order": ("left", "right"), "decimal": ("point", "comma")}
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+def items_named(names: list[str]) -> list[Hashable]:
+    """The items with these names: whole numbers if they all are, else text."""
+    whole = all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in names)
+    return [int(name) if whole else name for name in names]
 
 
 @dataclass(frozen=True)
@@ -50,7 +57,8 @@ class ReadOptions:
                 object.__setattr__(self, name, int(count))
         for name in ("items", "item_columns"):
             if isinstance(names := getattr(self, name), str):
-                object.__setattr__(self, name, tuple(part.strip() for part in names.split(",")))
+                parts = [part.strip() for part in names.split(",")]
+                object.__setattr__(self, name, tuple(items_named(parts) if name == "items" else parts))
             elif names is not None:
                 if isinstance(names, set | frozenset) or not hasattr(names, "__iter__"):
                     raise InputError(f"{name} must be a list of names, in order")

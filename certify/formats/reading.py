@@ -1,6 +1,7 @@
 """Reading set functions from files. Each format's module is imported only when a file needs it."""
 
 import io
+import os
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -36,7 +37,7 @@ def _text_format(lines: list[str], options: ReadOptions) -> str:
     start = "".join(line[:200].strip() + "\n" for line in lines if line.lstrip()[0] not in "%#")
     if re.search(r"(?im)^(goods|bids|dummy)[ \t]+\d+\s+(goods|bids|dummy)[ \t]+\d", start):
         return "cats"
-    if options.rank is not None or re.search(r"(?m)^0*\*[*0]*$", start) and not re.search("[,;\t]", start):
+    if options.rank is not None or (re.search(r"(?m)^0*\*[*0]*$", start) and not re.search("[,;\t]", start)):
         return "matroid"
     # A table can start with a set too, as in `{},0` or `[1, 2];5`.
     if re.match(r'\{\s*"[^"]*"\s*:|\[\s*[{\[]|\[[^\]]*(\]\n|\Z)', start):
@@ -80,8 +81,8 @@ def _stream_entries(stream: io.BufferedReader, path: PathLike, options: ReadOpti
     kind = options.format or _binary_format(stream.peek(256)) or _BY_SUFFIX.get(suffix_of(path))
     if kind in ("npy", "npz", "xlsx"):
         # An ordinary file is opened again when it is loaded, so that its entry stays small.
-        plain = type(stream) is io.BufferedReader and path != "-" and stream.seekable()
-        payload = path if plain else read_rest(stream, name)
+        plain = type(stream) is io.BufferedReader and os.fspath(path) != "-" and stream.seekable()
+        payload = os.path.abspath(path) if plain else read_rest(stream, name)
         if kind == "xlsx":
             from certify.formats.workbooks import parse_workbook
 

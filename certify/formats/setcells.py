@@ -1,7 +1,6 @@
 """A column of sets as people write them: ``{a,b}``, ``a b``, ``a;b``, ``ab``, or a bit string."""
 
 import re
-from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +12,7 @@ from certify.core.text import counted, quoted
 from certify.formats.columns import Column, Indices, factorize, packed
 from certify.formats.contents import named
 from certify.formats.numerals import read_numbers
-from certify.formats.options import ReadOptions
+from certify.formats.options import ReadOptions, items_named
 
 MAX_NAME_BYTES = 256
 EMPTY_SIGNS = ("∅", "Ø", "ø", "⌀", "\\emptyset", "\\varnothing")
@@ -121,13 +120,12 @@ def _named_items(column: Column, stated: list[str]) -> _Mentions:
     found.rename(tidy)
     letters = {name for name in found.names + stated if len(name) == 1}
     longer = [name for name in found.names if len(name) > 1]
-    if longer and found.counts.max() == 1 and all(len(letters.intersection(n)) == len(n) for n in longer):
-        # Singletons such as {1}, {2} and {12} say what they mean; a run of letters does not.
-        if not all(name.isdigit() for name in longer) or len(column) + 1 >= 1 << len(letters):
-            rows = np.flatnonzero(found.counts)
-            texts = np.full(len(column), "", object)
-            texts[rows] = np.array([",".join(name) for name in found.names], object)[found.numbers]
-            found = _mentions(Column.of(texts.tolist(), column.place), b",")
+    runs = longer and found.counts.max() == 1 and all(len(letters.intersection(n)) == len(n) for n in longer)
+    # Unless the table is whole, 12 may as well be the twelfth item.
+    if runs and (not all(map(str.isdigit, longer)) or len(column) + 1 >= 1 << len(letters)):
+        texts = np.full(len(column), "", object)
+        texts[found.counts > 0] = np.array([",".join(name) for name in found.names], object)[found.numbers]
+        found = _mentions(Column.of(texts.tolist(), column.place), b",")
     _merge_letter_case(found, len(column))
     return found
 
@@ -144,12 +142,6 @@ def _merge_letter_case(found: _Mentions, rows: int) -> None:
 def _natural(name: str) -> tuple[list[str | int], str]:
     parts = re.split(r"([0-9]+)", name.casefold())
     return [int(part) if k % 2 else part for k, part in enumerate(parts)], name
-
-
-def items_named(names: list[str]) -> list[Hashable]:
-    """The items with these names: whole numbers if they all are, else text."""
-    whole = all(re.fullmatch(r"0|[1-9][0-9]{0,17}", name) for name in names)
-    return [int(name) if whole else name for name in names]
 
 
 def _ground(names: list[str], options: ReadOptions) -> Ground:
@@ -225,7 +217,7 @@ def _bit_rows(column: Column, options: ReadOptions) -> Rows:
             advice = " If leading zeros were lost, give the number of items with -n." if dropped else ""
             raise InputError(
                 f"{column.place(row)}: {quoted(column.text(row))} has "
-                f"{counted(int(column.lengths[row]), 'bit')}, not {usual}.{advice if column.width <= n else ''}"
+                f"{counted(int(column.lengths[row]), 'bit')}, not {usual}.{advice * (column.width <= n)}"
             )
     return rows if options.bit_order == "left" else rows[:, ::-1]
 
@@ -268,6 +260,5 @@ def stray_item(ground: Ground, rows: Rows, column: Column) -> str:
     if len(rows) < 4 or not ground.n or uses.min() != 1 or uses.max() < 2:
         return ""
     item = int(np.flatnonzero(uses == 1)[-1])
-    return (
-        f" The item {quoted(ground.labels[item])} occurs only at {column.place(int(rows[:, item].argmax()))}."
-    )
+    place = column.place(int(rows[:, item].argmax()))
+    return f"{place}: {quoted(ground.labels[item])} is in no other set. Is it meant as an item? If so, "

@@ -19,9 +19,8 @@ from certify.formats.itemcells import read_items
 from certify.formats.layout import Field, Roles, find_roles, find_table
 from certify.formats.lists import from_list
 from certify.formats.numerals import looks_numeric, read_numbers
-from certify.formats.options import ReadOptions
+from certify.formats.options import ReadOptions, items_named
 from certify.formats.setcells import (
-    items_named,
     looks_like_bits,
     looks_like_set,
     read_masks,
@@ -71,13 +70,15 @@ class _Reader:
             shown = ground.show(sum(1 << i for i in np.flatnonzero(rows[first]).tolist()))
             more = f" (one of {len(blanks):,} blank values)" if len(blanks) > 1 else ""
             blank = f"{column.place(first)}: the value of {shown} is blank{more}"
+            if not self.delimiter:
+                advice += " A cell with an error, or with a formula never calculated, counts as blank."
             kept = np.flatnonzero(column.lengths)
             rows, column = rows[kept], column.take(kept)
 
-        def likely_cause() -> str:
-            return advice + ("" if sets is None else stray_item(ground, every, sets))
+        def suspect() -> str:
+            return "" if sets is None else stray_item(ground, every, sets)
 
-        return Records(ground, rows, self.numbers(column), column.place, blank, likely_cause)
+        return Records(ground, rows, self.numbers(column), column.place, blank, suspect, advice)
 
     def one_row(self, header: int | None, row: int) -> Contents | None:
         """A bare list on one line, or a row of values under a row of sets."""
@@ -100,8 +101,7 @@ class _Reader:
         skip = int(is_heading(names[0]))
         if len(names) < 3 or not (
             all(map(looks_like_set, names[skip + 1 :]))
-            or looks_like_bits(names[skip:])
-            and len(names[-1]) > 1
+            or (looks_like_bits(names[skip:]) and len(names[-1]) > 1)
         ):
             return None
         cells = self.grid.cells(1)

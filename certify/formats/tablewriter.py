@@ -54,9 +54,7 @@ def write_table(function: SetFunction, path: Path, delimiter: str) -> None:
     table, labels = function.table(), function.ground.labels
     mixed = len(set(map(type, labels))) > 1
     header = [
-        str(label)
-        if (type(label) is int and label >= 0) or (_is_plain(str(label)) and not mixed)
-        else _escaped(str(label))
+        str(label) if type(label) is int or (_is_plain(str(label)) and not mixed) else _escaped(str(label))
         for label in labels
     ]
     with path.open("w", encoding="utf-8", newline="") as file:

@@ -84,7 +84,9 @@ def parse_workbook(payload: PathLike | bytes, options: ReadOptions) -> Contents:
     try:
         with reopened(payload) as stream:
             _require_room(stream)
-            name, rows = _sheet(CalamineWorkbook.from_filelike(stream), options.sheet)
+            name, rows = _sheet(
+                CalamineWorkbook.from_filelike(stream, load_merged_cells=False), options.sheet
+            )
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(f"this is not a readable workbook: {printable(error)}") from None
     # Past 2^53 a number cell is rounded even if it is whole.

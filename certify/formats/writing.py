@@ -19,7 +19,7 @@ from certify.formats.files import PathLike, source_name
 
 def _is_same_file(path: PathLike, given: PathLike) -> bool:
     try:
-        return os.path.samestat(os.stat(path), os.fstat(0) if given == "-" else os.stat(given))
+        return os.path.samestat(os.stat(path), os.fstat(0) if os.fspath(given) == "-" else os.stat(given))
     except OSError:
         return False
 

@@ -25,6 +25,8 @@ CLEAN = 'set,value\n{},0\n{a},1.5\n{b},2\n"{a,b}",3\n'
         CLEAN.replace("\n", ",,\n"),
         CLEAN.replace("\n", "\n\n,\n"),
         "Bids, final\nYear,2024\n\n" + CLEAN + "\nSource: our own survey\n",
+        "A line of notes\n" * 12 + CLEAN,
+        "set\tvalue\n---\t-----\n{}\t0\n{a}\t1.5\n{b}\t2\n{a,b}\t3\n",
         "# made by a script, in 2024\n" + CLEAN,
         "SET;VALUE\n∅;0\n{a};1,5\n{b};2\n{a,b};3\n",
         "sep=;\nset;value\n;0\na;1,5\nb;2\na,b;3\n",
@@ -32,7 +34,7 @@ CLEAN = 'set,value\n{},0\n{a},1.5\n{b},2\n"{a,b}",3\n'
         "set,value\nb a,3\nb,2\n,0\na,1.5\n",
         "set,value\nempty,0\na,1.5\nb,2\nab,3\n",
         "set,value\n-,0\na,1.5\nb,2\na + b,3\n",
-        "set,value\n{},0\nA,1.5\nb,2\na b,3\na,1.5\n".replace("A,1.5\n", ""),
+        "set,value\n{},0\na,1.5\nb,2\na b,3\n",
         'set,value\nset(),0\nfrozenset({\'a\'}),1.5\n"(\'b\',)",2\n"[""b"", ""a""]",3\n',
         "value\tbundle\n0\t\n1.5\ta\n2\tb\n3\ta, b\n",
         " set , value \n {} , 0\n {a} , 3/2 \n {b} , 2e0\n { a , b } , +3\n",
@@ -45,7 +47,7 @@ CLEAN = 'set,value\n{},0\n{a},1.5\n{b},2\n"{a,b}",3\n'
         ",a,b,y\n0,False,False,0\n1,True,False,1.5\n2,False,True,2\n3,True,True,3\n",
         "a;b;Nutzen\n;;0\nx;;1,5\n;X;2\nx;x;3\n",
         "worth,a,b\n0,0.0,0.0\n1.5,1.0,0.0\n2,0.0,1.0\n3,1.0,1.0\n",
-        "# a b value\n0.000e+00 0.000e+00 0\n1.000e+00 0.000e+00 1.5\n0 1 2\n1 1 3\n".replace("# ", ""),
+        "a b value\n0.000e+00 0.000e+00 0\n1.000e+00 0.000e+00 1.5\n0 1 2\n1 1 3\n",
         "a,b,value\n0,0,0\n1,0,1.5\n0,1,2\n1,1,3\n1,0,1.50\n",
     ],
 )
@@ -75,7 +77,7 @@ def test_one_table_saved_in_many_ways(saved, text):
         ("0, 1.5, 2, 3", {}),
         ("0 1.5 2 3\n", {}),
         ("value\n0\n1.5\n2\n3\n", {}),
-        (",0\n0,0\n1,1.5\n2,2\n3,3\n".replace(",0\n", ",value\n", 1), {}),
+        (",value\n0,0\n1,1.5\n2,2\n3,3\n", {}),
         ("0\n1,5\n2\n3\n", {"decimal": "comma"}),
         ("1.5;2;3", {"empty": "0"}),
         ("0 1.5 2 -0.5", {"moebius": True}),
@@ -105,7 +107,7 @@ def test_numbered_items(saved, text, options):
         ("set;value\n{};$1\n{a};€2\n", "mix"),
         (CLEAN.replace("1.5", "1,5"), "line 3: the row has 3 cells"),
         (CLEAN.replace("{a,b}", "{a,a}"), "line 5.*twice"),
-        (CLEAN + "Total,6.5\n", '"Total" occurs only at line 6'),
+        (CLEAN + "Total,6.5\n", 'line 6, column 1: "Total" is in no other set'),
         ("set,low,high\n{},0,0\n{1},5,7\n", '"low", "high". Say which with --value-column'),
         ("one,two,value\n{},{},0\n{1},{2},7\n", "--set-column"),
         ("a,b,c\n0,0,0\n1,0,1\n0,1,1\n1,1,1\n", "--value-column"),
@@ -180,7 +182,7 @@ def test_a_partial_table_keeps_its_holes(saved):
     assert read_partial(saved("set,value\n{1},3\n{3},4\n"), n=4).masks.tolist() == [1, 4]
     with pytest.raises(InputError, match="already has"):
         read_partial(saved("set,value\nb,2\nb,3\n"))
-    with pytest.raises(InputError, match='line 3.*"z" is not one of the items'):
+    with pytest.raises(InputError, match=r'line 3.*"z" is not one of the items'):
         read_partial(saved("set,value\nb,2\nz,3\n"), items="a,b")
 
 
@@ -200,12 +202,33 @@ def test_samples_repeat_and_have_hundreds_of_items(saved, layout):
 
 
 def test_samples_refuse_a_blank_value_and_lost_zeros(saved):
-    with pytest.raises(InputError, match="line 3.*blank"):
+    with pytest.raises(InputError, match=r"line 3.*blank"):
         read_samples(saved("a,b,value\n0,1,5\n1,1,\n"))
     path = saved("set,value\n1011,5\n11,4\n")
     with pytest.raises(InputError, match="leading zeros"):
         read_samples(path)
     assert read_samples(path, n=5).rows.astype(int).tolist() == [[0, 1, 0, 1, 1], [0, 0, 0, 1, 1]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Lots,Pay\na,abc\na b,3\nb,1\n", "line 2.*not a number"),
+        ("011,n/a\n101,3\n001,1\n", "line 1.*not a number"),
+        ("0,1,?\n1,1,3\n0,0,1\n", "line 1.*not a number"),
+        ("a,b,age,label\n0,1,31,0\n1,1,45,1\n0,0,27,1\n", "--value-column"),
+    ],
+)
+def test_samples_lose_no_row_and_guess_no_column(saved, text, message):
+    with pytest.raises(InputError, match=message):
+        read_samples(saved(text))
+
+
+def test_a_rare_tick_keeps_its_column(saved):
+    rows = [f"x,,{k}\n" for k in range(1000)]
+    rows[501] = ",x,501\n"
+    samples = read_samples(saved("a,b,value\n" + "".join(rows)))
+    assert np.flatnonzero(samples.rows[:, 1]).tolist() == [501]
 
 
 def test_damaged_text_is_read_or_refused_but_never_crashes(saved):
