@@ -1,2 +1,3 @@
 import Certify.Clauses
+import Certify.Curves
 import Certify.Regions
