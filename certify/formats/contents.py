@@ -57,7 +57,7 @@ class Records:
         try:
             yield
         except Incomplete as error:
-            cause = f"{self.blank}, so " if self.blank else self.suspect()
+            cause = f"{self.blank}. In all, " if self.blank else self.suspect()
             empty = (
                 ""
                 if self.blank or not self.rows.any(axis=1).all()

@@ -72,9 +72,13 @@ def _cut_plainly_quoted(data: bytes, delimiter: bytes) -> bytes | None:
 def _cut_by_csv(text: str, delimiter: str) -> bytes:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
-        return joined_rows(reader)
+        cells = joined_rows(reader)
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: {printable(error)}; is a quote left open?") from None
+    if cells.endswith(b"\n" + ROW):
+        line = reader.line_num + 1 - cells.count(b"\n", cells.rfind(ROW, 0, -1) + 1)
+        raise InputError(f"line {line}: a quote is opened and never closed")
+    return cells
 
 
 def joined_rows(rows: Iterable[Iterable[str]]) -> bytes:

@@ -13,9 +13,8 @@ SET_NAMES = MASK_NAMES | {
     *("set", "sets", "subset", "subsets", "bundle", "bundles", "coalition", "coalitions", "items", "goods"),
     *("players", "members", "features", "package", "sequence", "sequences", "genotype", "bits", "bitstring"),
 }
-INDEX_NAMES = frozenset(
-    {"", "#", "id", "index", "row", "no", "no.", "nr", "size", "cardinality", "unnamed: 0"}
-)
+INDEX_NAMES = frozenset({"", "#", "id", "index", "row", "no", "no.", "nr", "unnamed: 0"})
+ASIDE_NAMES = INDEX_NAMES | {"size", "cardinality"}
 
 
 def plain_name(cell: str) -> str:

@@ -1,13 +1,12 @@
 """Functions in JSON: the native file, a compact description, a bare list, or sets with their values."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from certify.core.documents import read_function
 from certify.core.errors import InputError
-from certify.core.numbers import parameter
+from certify.core.numbers import json_number, parameter
 from certify.core.setfunction import ORDERS, SetFunction
 from certify.core.sets import Ground, size_order
 from certify.core.text import no_such, quoted
@@ -43,10 +42,9 @@ def json_values(values: list[Any], place: Namer) -> Values:
         from certify.formats.numerals import read_numbers
 
         # Anything unusual is left to the plain reading below, which accepts or explains it.
-        with suppress(ValueError):
-            texts = list(map(str, values))
-            if re.fullmatch(r"[-+.0-9eE]*", "".join(texts)):
-                return read_numbers(Column.of(texts, place), "point")
+        texts = [value if type(value) is str else str(json_number(value)) for value in values]
+        if re.fullmatch(r"[-+.0-9eE]*", "".join(texts)):
+            return read_numbers(Column.of(texts, place), "point")
     if bool in kinds:
         index = next(i for i, value in enumerate(values) if type(value) is bool)
         raise InputError(f"{place(index)}: {str(values[index]).lower()} is not a number")
@@ -116,8 +114,6 @@ def _compact(document: dict[str, Any], options: ReadOptions) -> SetFunction:
     else:
         from certify.families import from_description
 
-        if "family" not in document:
-            document = {"family": "formula", "text": document.pop("formula"), **document}
         function = from_description(document)
     return SetFunction(function.source, named(function.ground, options))
 

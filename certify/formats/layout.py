@@ -83,9 +83,10 @@ def find_table(grid: Grid, options: ReadOptions) -> tuple[int | None, Indices]:
         chosen = (titled or above)[-1]
         header = int(rows[chosen])
         # Under the header only a ruled line is passed over: anything else is data, and may be refused.
-        first = chosen + 1 + all(re.fullmatch(r"[-=:]{3,}", cell) for cell in top[chosen + 1])
-    elif (last := rows[first] - 1) >= 0 and comments[last] and len(grid.cells(last)) == width > 1:
-        header = int(last)
+        first = chosen + 1 + all(re.fullmatch(r"[-=:]{3,}|", cell) for cell in top[chosen + 1])
+    elif (last := rows[first] - 1) >= 0 and comments[last] and width > 1:
+        cells = grid.cells(last)
+        header = int(last) if len(cells) - (cells[0] == "#") == width else None
     end = len(rows)
     while (
         width > 1
@@ -188,16 +189,18 @@ def _value_field(free: list[Field], sets_known: bool) -> Field:
     strong = [field for field in free if field.name in headings.VALUE_NAMES]
     if len(strong) == 1 or len(strong := [field for field in strong if field.name == "value"]) == 1:
         return strong[0]
-    reserved = headings.SET_NAMES | headings.INDEX_NAMES - {""}
+    reserved = headings.SET_NAMES | headings.ASIDE_NAMES - {""}
     numeric = [field for field in free if field.share("numbers") >= 0.5 and field.name not in reserved]
     varied = [field for field in numeric if not field.is_binary]
     if not sets_known:
         # A first column of bit strings, or of sets such as 1, 2 and 12, is no rival.
         varied = [f for f in varied if not (f is free[0] and len(numeric) > 1 and _may_be_sets(f))]
     clear = [field for field in varied if field.share("flags") < 0.75]
-    weak = [
-        f for f in free if f.name in headings.WEAK_VALUE_NAMES or (f is free[-1] and f.name in ("y", "v"))
-    ]
+    # After an item e or x, a last column f or y may be the next item.
+    letters = {
+        name for name, before in {"f": "e", "v": "u", "y": "x"}.items() if all(f.name != before for f in free)
+    }
+    weak = [f for f in free if f.name in headings.WEAK_VALUE_NAMES or (f is free[-1] and f.name in letters)]
     if len(clear) == 1 and clear[0] not in weak and free[-1] in weak:
         # A last column such as "label" may hold 0/1 values, and not be an item.
         clear.append(free[-1])
@@ -222,6 +225,9 @@ def _is_index(field: Field) -> bool:
     """Whether a column only numbers the rows, as pandas and R write it."""
     start = field.column.sample()[:64]
     counting = start[0] in ("0", "1") and start == [str(int(start[0]) + k) for k in range(len(start))]
+    counting = counting and field.column.text(len(field.column) - 1) == str(
+        int(start[0]) + len(field.column) - 1
+    )
     return counting and len(start) > 2 and field.number == 1 and field.name in headings.INDEX_NAMES
 
 
@@ -242,12 +248,19 @@ def find_roles(fields: list[Field], options: ReadOptions) -> Roles:
     values = values or _value_field(others or free, bool(sets or items))
     if sets or items is not None:
         return Roles(values, sets, items or ())
-    if not headed and len(free) == 2 and _is_index(free[0]):
-        others = free
-    return _set_roles(values, [field for field in others if field is not values], options)
+    roles = _set_roles(values, [field for field in others if field is not values], options)
+    # Beside a bare list there may be a running number, but nothing that could say which set a row is.
+    unused = [field for field in free if field is not values and not (headed and _is_index(field))]
+    if unused and not (roles.sets or roles.items):
+        raise InputError(
+            f"it is not clear whether {_listed(unused)} holds the sets. Name their column with --set-column, "
+            'or the 0/1 columns with --item-columns. A column of bitmasks needs the heading "mask".'
+        )
+    return roles
 
 
 def _set_roles(values: Field, free: list[Field], options: ReadOptions) -> Roles:
+    free = [f for f in free if not f.heading or f.name not in headings.ASIDE_NAMES or f.share("flags") == 1]
     written = [field for field in free if field.share("sets") > 0.5]
     titled = [field for field in free if field.name in headings.SET_NAMES]
     binary = [
@@ -260,17 +273,9 @@ def _set_roles(values: Field, free: list[Field], options: ReadOptions) -> Roles:
     binary = [field for field in binary if field.sample or not (titled or textual)]
     enough = len(binary) > 1 and 2 << min(len(binary), 60) > len(values.column)
     if not written and binary and (enough or not (titled or textual)):
-        if stray := [
-            f
-            for f in rest
-            if f.share("flags") >= 0.5
-            and f.name not in headings.INDEX_NAMES
-            and f not in titled
-            and not _may_be_sets(f)
-        ]:
+        if stray := [f for f in rest if f.share("flags") >= 0.5 and f not in titled and not _may_be_sets(f)]:
             binary = sorted(binary + stray, key=lambda field: field.number)
         return Roles(values, items=binary)
-    rest = [field for field in rest if field.name not in headings.INDEX_NAMES or not field.heading]
     for candidates in ([field for field in written if field in titled], written, titled, textual):
         if len(candidates) == 1:
             return Roles(values, candidates[0])
@@ -279,9 +284,4 @@ def _set_roles(values: Field, free: list[Field], options: ReadOptions) -> Roles:
                 f"the sets could be in {_listed(candidates)}. Say which with --set-column, "
                 "or name the 0/1 columns with --item-columns."
             )
-    if rest:
-        raise InputError(
-            f"it is not clear whether {_listed(rest)} holds the sets. Name their column with --set-column, "
-            "or the 0/1 columns with --item-columns."
-        )
     return Roles(values)

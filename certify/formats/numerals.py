@@ -200,12 +200,17 @@ def read_numbers(column: Column, decimal: str | None = None, continental: bool =
     scan.plain[foreign] = False
     odd |= {i: column.text(i) for i in foreign.tolist()}
     positions, numbers, rounding = sorted(odd), [], _rounding(column, scan, mark)
+    widest = 4096
     for index in positions:
         try:
             number, own = _read_cell(odd[index], mark)
         except InputError:
             with located(column.place(index)):
                 raise
+        if (size := number.numerator.bit_length() + number.denominator.bit_length()) > widest:
+            # A short cell such as 1e99999 is a long number, so look ahead before holding many.
+            require_memory(len(positions) * size // 8, f"{column.place(index)}: reading values of this size")
+            widest = 2 * size
         numbers.append(number)
         rounding = max(rounding, own)
     return _over_one_denominator(scan, Values.from_exact(numbers), positions, rounding)

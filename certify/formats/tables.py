@@ -117,7 +117,8 @@ class _Reader:
     def fields(self, header: int | None, rows: Indices) -> list[Field]:
         names = [] if header is None else self.grid.cells(header)
         if names:
-            names[0] = names[0].removeprefix("# ")
+            # numpy.savetxt writes its header as a comment.
+            names[:1] = [] if names[0] == "#" and self.delimiter == " " else [names[0].removeprefix("# ")]
         widths = Counter(len(self.grid.cells(row)) for row in rows[:: len(rows) // 200 | 1].tolist())
         usual = min(widths, key=lambda width: (-widths[width], width))
         # R leaves out the heading of its column of row names.

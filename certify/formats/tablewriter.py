@@ -9,14 +9,14 @@ from urllib.parse import quote, unquote
 
 from certify.core.numbers import Exact, json_number, read_number
 from certify.core.setfunction import SetFunction
-from certify.formats.headings import INDEX_NAMES, is_heading, plain_name
+from certify.formats.headings import ASIDE_NAMES, is_heading, plain_name
 from certify.formats.itemcells import flag
 from certify.formats.numerals import looks_numeric
 
 
 def _is_plain(name: str) -> bool:
     """Whether neither a spreadsheet nor our own reader takes this heading for anything but a name."""
-    special = is_heading(name) or plain_name(name) in INDEX_NAMES or looks_numeric(name)
+    special = is_heading(name) or plain_name(name) in ASIDE_NAMES or looks_numeric(name)
     return (
         bool(re.fullmatch(r"[^\W\d][\w .-]*(?<! )", name))
         and not special

@@ -66,7 +66,10 @@ def _sheet(book: CalamineWorkbook, wanted: str | int | None) -> tuple[str, list[
         if not found:
             raise InputError(no_such("sheet", wanted, map(printable, names)))
         names = found
-    loaded = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+    loaded = {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+        for name in names
+    }
     filled = [name for name in names if _has_numbers(loaded[name])] or [
         name for name in names if loaded[name]
     ][:1]
@@ -84,9 +87,7 @@ def parse_workbook(payload: PathLike | bytes, options: ReadOptions) -> Contents:
     try:
         with reopened(payload) as stream:
             _require_room(stream)
-            name, rows = _sheet(
-                CalamineWorkbook.from_filelike(stream, load_merged_cells=False), options.sheet
-            )
+            name, rows = _sheet(CalamineWorkbook.from_filelike(stream), options.sheet)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(f"this is not a readable workbook: {printable(error)}") from None
     # Past 2^53 a number cell is rounded even if it is whole.
