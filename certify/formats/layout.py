@@ -82,8 +82,8 @@ def find_table(grid: Grid, options: ReadOptions) -> tuple[int | None, Indices]:
     if above:
         chosen = (titled or above)[-1]
         header = int(rows[chosen])
-        # Under the header only a ruled line is passed over: anything else is data, and may be refused.
-        first = chosen + 1 + all(re.fullmatch(r"[-=:]{3,}|", cell) for cell in top[chosen + 1])
+        # Under the header only units or a ruled line are passed over: anything else is data.
+        first = chosen + 1 + all(re.fullmatch(r"[-=:]*|\(\D+\)|\[\D+\]", cell) for cell in top[chosen + 1])
     elif (last := rows[first] - 1) >= 0 and comments[last] and width > 1:
         cells = grid.cells(last)
         header = int(last) if len(cells) - (cells[0] == "#") == width else None

@@ -29,6 +29,7 @@ CLEAN = 'set,value\n{},0\n{a},1.5\n{b},2\n"{a,b}",3\n'
         "set\tvalue\n---\t-----\n{}\t0\n{a}\t1.5\n{b}\t2\n{a,b}\t3\n",
         "# a b value\n0 0 0\n1 0 1.5\n0 1 2\n1 1 3\n",
         "a,b,size,value\n0,0,0,0\n1,0,1,1.5\n0,1,1,2\n1,1,2,3\n",
+        CLEAN.replace("value\n", "value\n-,(EUR)\n"),
         "# made by a script, in 2024\n" + CLEAN,
         "SET;VALUE\n∅;0\n{a};1,5\n{b};2\n{a,b};3\n",
         "sep=;\nset;value\n;0\na;1,5\nb;2\na,b;3\n",
