@@ -1,6 +1,7 @@
 """The set function: named items, and an exact value for each set of them."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sized
+from itertools import chain, combinations, islice
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +12,9 @@ from certify.core.errors import InputError
 from certify.core.limits import require_table
 from certify.core.listing import Listing
 from certify.core.numbers import Exact, Number, parameter, show_number
-from certify.core.sets import Ground, Rows, masks_of, members, size_order
+from certify.core.sets import Ground, Rows, mask_of, masks_of, members, size_order
 from certify.core.sources import Oracle, Source
-from certify.core.text import counted, no_such, quoted
+from certify.core.text import counted, html_table, no_such, quoted
 from certify.core.values import Table, Values
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 Items = Ground | int | Iterable[Hashable]
 ORDERS = ("bitmask", "size")
+_SHOWN_SETS = 32
 
 
 def items_for_count(count: int) -> int:
@@ -223,3 +225,13 @@ class SetFunction:
         if self._table is not None and self.n <= 4:
             text += f": {', '.join(map(show_number, self.values()))}"
         return f"<{text}>"
+
+    def _repr_html_(self) -> str:
+        """The first values by size if they are at hand; nothing is evaluated."""
+        if self._table is None:
+            return html_table([repr(self)[1:-1]], [["Its values are worked out when they are needed."]])
+        sets = chain.from_iterable(combinations(range(self.n), size) for size in range(self.n + 1))
+        masks = [mask_of(positions) for positions in islice(sets, _SHOWN_SETS)]
+        rows = [[self.ground.show(mask), show_number(self.at(mask))] for mask in masks]
+        hidden = (1 << self.n) - len(rows)
+        return html_table(["set", "value"], rows + [["…", f"{hidden:,} more"]] * (hidden > 0))

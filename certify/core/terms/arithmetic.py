@@ -126,7 +126,7 @@ def _length(value: Exact) -> float:
 
 def _quotient(a: Exact, b: Exact) -> Exact:
     if b == 0:
-        raise InputError("it divides by zero")
+        raise InputError("the expression divides by zero; guard the division, as in 1/size if size else 0")
     return simplest(Fraction(a) / b)
 
 
@@ -203,7 +203,7 @@ class Apply(Term):
             return reduce(vectors.multiply, [a] * int(times or 0))
         if live is not None:
             a, b = vectors.choose(live, a, _ONE), vectors.choose(live, b, _ONE)
-        return vectors.by_distinct_pairs(on_numbers, a, b)
+        return vectors.by_distinct_pairs(on_numbers, a, b, self.bits)
 
     def document(self) -> dict[str, Any]:
         return {"op": self.op, "of": [part.document() for part in self.parts]}

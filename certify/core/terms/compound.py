@@ -64,7 +64,7 @@ class Minor(Term):
 def _convolve(f: Cells, g: Cells) -> Cells:
     """Max-plus convolution of each column of ``f`` with the same column of ``g``."""
     if len(f) == 1:
-        return f + g  # type: ignore[no-any-return]
+        return f + g
     half = len(f) // 2
     # The last item is absent, or goes to f, or goes to g.
     lefts, rights = (f[:half], f[half:], f[:half]), (g[:half], g[:half], g[half:])

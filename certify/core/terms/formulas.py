@@ -207,4 +207,7 @@ class Template:
         if n < self.least or self.n not in (None, n) or sorted(values) != self.parameters:
             return False
         compiler = _Compiler(n, {name: constant(value) for name, value in values.items()})
-        return all(compiler.term(tree).at(b"") for tree in self._trees)
+        try:
+            return all(compiler.term(tree).at(b"") for tree in self._trees)
+        except InputError:
+            return False

@@ -43,7 +43,7 @@ def _chain(tokens: list[str]) -> str:
         if token in ("+", "-") and _is_operand(previous):
             summands.append([])
         summands[-1].append(token)
-    parts = []
+    parts: list[tuple[str, str]] = []
     for summand in summands:
         sign, body = (summand[0], summand[1:]) if parts else ("", summand)
         if body.count("*") > _LONG_CHAIN and not {"/", "//", "%"} & set(body):
@@ -119,7 +119,7 @@ def parse_expression(text: str) -> ast.expr:
         for node in level:
             if isinstance(node, ast.Constant):
                 if not isinstance(node.value, str):
-                    raise InputError(f"{node.value} is not a number")
+                    raise InputError(f"{node.value!r} is not a number")
                 node.value = read_number(node.value.replace("_", ""))[0]  # type: ignore[assignment]
         level = [child for node in level for child in ast.iter_child_nodes(node)]
     if level:

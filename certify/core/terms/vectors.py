@@ -121,10 +121,13 @@ def choose(condition: Cells, a: Vector, b: Vector) -> Vector:
     return Vector(cells, a.denominator, min(a.low, b.low), max(a.high, b.high))
 
 
-def by_distinct_pairs(operation: Callable[[Exact, Exact], Exact], a: Vector, b: Vector) -> Vector:
-    """Apply an operation that has no array form, once for each pair of values that occurs."""
+def by_distinct_pairs(
+    operation: Callable[[Exact, Exact], Exact], a: Vector, b: Vector, bits: float
+) -> Vector:
+    """Apply an operation that has no array form, once for each pair of values. Results have about ``bits``."""
     (lefts, left), (rights, right) = (np.unique(v.cells, return_inverse=True) for v in (a, b))
     pairs, which = np.unique(left * len(rights) + right, return_inverse=True)
+    require_memory(len(pairs) * (300 + int(bits) // 2), "evaluating the term")
     xs = Values(lefts[pairs // len(rights)], a.denominator).tolist()
     ys = Values(rights[pairs % len(rights)], b.denominator).tolist()
     results = Vector.of(list(map(operation, xs, ys)))
