@@ -4,21 +4,40 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from certify.core.errors import InputError
+from certify.core.documents import Document
+from certify.core.errors import InputError, Rejected
 from certify.core.numbers import Exact, simplest
+from certify.core.setfunction import SetFunction
 from certify.core.text import quoted
 from certify.core.verdict import Certificate, Status
-from certify.verifier.claims.membership import in_words, read_claim
+from certify.verifier.claims.membership import in_words, read_claim, write_claim
 from certify.verifier.conditions import Condition
 from certify.verifier.definitions import conditions_of
 from certify.verifier.inequalities import Requirement, broken
 from certify.verifier.membership import Question, evidence_shape
 from certify.verifier.rules.xos import cover_inequality
+from certify.verifier.theorems import read_theorem
 
 
 def refuse(target: str, what: str, name: object) -> NoReturn:
     """Name the part of a certificate that an exporter does not cover."""
     raise InputError(f"the export to {target} does not cover the {what} {quoted(name)}")
+
+
+def counterexample_parts(certificate: Certificate) -> tuple[SetFunction, list[Certificate]]:
+    """The function of a counterexample, and a membership certificate for each class that it speaks of."""
+    theorem, function, evidence = read_theorem(certificate.claim), certificate.function, certificate.evidence
+    if function is None:
+        raise Rejected("the certificate holds no function")
+    parts: list[tuple[str, Status, Document]] = [
+        (name, "holds", own) for name, own in zip(theorem.classes, evidence["members"], strict=True)
+    ]
+    if theorem.implies is not None:
+        parts.append((theorem.implies, "fails", evidence["outside"]))
+    return function, [
+        Certificate(write_claim(Question(function, name, 0, theorem.a), status), function, own)
+        for name, status, own in parts
+    ]
 
 
 @dataclass(frozen=True)

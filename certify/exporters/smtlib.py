@@ -1,19 +1,28 @@
 """A certificate's obligation in SMT-LIB: a script on which every ``check-sat`` must answer ``unsat``."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from certify.core.budget import checkpoint
 from certify.core.errors import TooLarge
 from certify.core.setfunction import SetFunction
 from certify.core.sets import Ground, members
+from certify.core.statements import Choice, nodes, read_statement
+from certify.core.statements.nodes import Node, Value
 from certify.core.verdict import Certificate
 from certify.engines import smt
-from certify.exporters.chains import Chain, refuse
+from certify.exporters.cases import Case, read_cases
+from certify.exporters.chains import Chain, counterexample_parts, refuse
+from certify.verifier.axioms import Axioms, weighted_sum
+from certify.verifier.choices import CHOICE, show_statement, tuples_of_sets
 from certify.verifier.conditions import Condition, SelfBounding
+from certify.verifier.farkas import profile
 from certify.verifier.inequalities import Inequality, Requirement
+from certify.verifier.theorems import read_theorem
 
 MAX_FORMULAS = 200_000
+_MOST_ITEMS_TABULATED = 16
 _EXPECTED = "The answer unsat confirms the claim."
 
 
@@ -32,9 +41,10 @@ class _Values:
             )
         return self._symbols[mask]
 
-    def holds(self, inequality: Inequality) -> str:
+    def holds(self, inequality: Inequality, strict: bool = False) -> str:
         """The formula of an inequality."""
-        return smt.ge(smt.linear([(self(s), c) for s, c in inequality.terms.items()], inequality.constant), 0)
+        slack = smt.linear([(self(mask), c) for mask, c in inequality.terms.items()], inequality.constant)
+        return smt.gt(slack, 0) if strict else smt.ge(slack, 0)
 
     def meets(self, requirement: Requirement) -> str:
         """The formula of a requirement."""
@@ -155,6 +165,12 @@ def _membership(certificate: Certificate) -> str:
     chain = Chain.of(certificate)
     if chain.status == "nearly":
         refuse("SMT-LIB", "status", "nearly")
+    if chain.rule == "mason-ingleton":
+        from certify.engines.oxs.obligation import obligation
+
+        return joined(chain.words, [str(obligation(chain.question.function, chain.fields["items"], 0)[0])])
+    if chain.rule == "closure" and chain.conditions and chain.question.function.n <= _MOST_ITEMS_TABULATED:
+        chain = replace(chain, fields={"rule": "rescan"})
     if chain.rule not in _RULES:
         refuse("SMT-LIB", "rule", chain.rule)
     values = _start(chain.words, chain.question.function.ground, chain.question.function)
@@ -165,7 +181,104 @@ def _membership(certificate: Certificate) -> str:
     return str(values.script)
 
 
-_WRITERS: dict[str, Callable[[Certificate], str]] = {"membership": _membership}
+def _formula(values: _Values, part: Value) -> smt.Term:
+    """A part of a statement whose sets have been chosen."""
+    if not isinstance(part, Node):
+        constant: smt.Term = (smt.TRUE if part else smt.FALSE) if isinstance(part, bool) else part
+        return constant
+    if part.op == "f":
+        return values(part.args[0])
+    if part.degree > 1:
+        values.script.logic = "QF_NRA"
+    arguments = [_formula(values, argument) for argument in part.args]
+    if part.op == "max":
+        return smt.maximum(arguments)
+    return smt.apply(part.op, *arguments, *[0] * (part.op in (">=", ">")))
+
+
+def _statement_on(function: SetFunction, source: str, choice: object, words: str) -> str:
+    """That the statement fails at this choice of sets or, without one, that it holds at each."""
+    values, statement = _start(words, function.ground, function), read_statement(source, function.ground)
+
+    def at(chosen: Choice) -> str:
+        return str(_formula(values, nodes.substitute(statement.truth, chosen)))
+
+    if choice is None:
+        tuples = tuples_of_sets(function.n, len(statement.variables), renaming=False)
+        _deny_all(values, (at(dict(zip(statement.variables, sets, strict=True))) for sets in tuples))
+    else:
+        values.script.require(at(CHOICE.read(choice, function.n)))
+    return str(values.script)
+
+
+def _statement(certificate: Certificate) -> str:
+    function, source, status = (
+        certificate.function,
+        certificate.claim["statement"],
+        certificate.claim["status"],
+    )
+    if function is None or status == "nearly":
+        refuse("SMT-LIB", "status", status)
+    words = f"the function {'satisfies' if status == 'holds' else 'violates'} {show_statement(source)}"
+    return _statement_on(function, source, certificate.evidence.get("choice"), words)
+
+
+def _case(case: Case, axioms: Axioms, words: str) -> str:
+    """The axioms that the proof uses, without its multipliers, and the negation of its goal."""
+    values, blocks = _start(words, Ground.of(axioms.n), None), case.blocks
+    first: dict[tuple[int, ...], int] = {}
+
+    def averaged(inequality: Inequality) -> Inequality:
+        if blocks is None:
+            return inequality
+        terms = ((c, first.setdefault(profile(mask, blocks), mask)) for mask, c in inequality.terms.items())
+        return Inequality.of(terms, inequality.constant)
+
+    if blocks is not None:
+        values.script.comment(
+            "f is averaged over the goal's symmetries, so one set stands for all that are alike."
+        )
+    values.script.comment("What the classes require:")
+    values.script.require(*(values.holds(averaged(axioms.inequality(step))) for step in case.steps))
+    values.script.comment("The goal fails:")
+    if blocks is None:
+        failed = [smt.negate(values.holds(x, strict)) for x, strict in case.alternatives]
+    else:
+        # Only the weighted sum of the alternatives is known to be symmetric.
+        weighted = list(zip(case.weights, case.alternatives, strict=True))
+        strict = not any(weight and not own for weight, (_, own) in weighted)
+        failed = [smt.negate(values.holds(averaged(weighted_sum((w, x) for w, (x, _) in weighted)), strict))]
+    values.script.require(*failed)
+    return str(values.script)
+
+
+def _theorem(certificate: Certificate) -> str:
+    theorem, status = read_theorem(certificate.claim), certificate.claim["status"]
+    words = theorem.in_words(status)
+    if status == "fails":
+        function, parts = counterexample_parts(certificate)
+        scripts = list(map(_membership, parts))
+        if theorem.statement is not None:
+            choice = certificate.evidence["choice"]
+            scripts.append(
+                _statement_on(function, theorem.statement, choice, "the function violates the statement")
+            )
+        return joined(words, scripts)
+    if certificate.evidence["rule"] != "farkas":
+        refuse("SMT-LIB", "rule", certificate.evidence["rule"])
+    axioms, cases = read_cases(certificate)
+    where = "on the Venn regions" if certificate.evidence["regions"] else "up to renaming the items"
+    scripts = [_case(case, axioms, f"case {k} of {len(cases)}, {where}") for k, case in enumerate(cases, 1)]
+    return joined(
+        words, scripts or [_case(Case(((Inequality({}), False),), (1,), ()), axioms, "the terms cancel")]
+    )
+
+
+_WRITERS: dict[str, Callable[[Certificate], str]] = {
+    "membership": _membership,
+    "statement": _statement,
+    "theorem": _theorem,
+}
 
 
 def to_smtlib(certificate: Certificate) -> str:
@@ -177,6 +290,6 @@ def to_smtlib(certificate: Certificate) -> str:
 
 
 def joined(words: str, obligations: list[str]) -> str:
-    """The obligations of a certificate whose basis is ``solver``, as one script."""
+    """Several obligations as one script."""
     heading = smt.comment(f"Claim: {words}.\nThe answer unsat to each check-sat confirms the claim.")
     return heading + "\n" + "(reset)\n".join(obligations)

@@ -37,7 +37,9 @@ def test_evidence_that_has_no_written_form_is_refused_by_name():
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_every_kind_compiles_without_a_package(tmp_path):
-    fragments = [to_latex(certificate) for certificate in samples.true_certificates().values()]
+    certificates = [*samples.true_certificates().values(), *samples.true_theorems().values()]
+    certificates.append(certify.check(SetFunction.from_formula("min(size, 7)", 50), "submodular").backing)
+    fragments = list(map(to_latex, certificates))
     names = ["".join(map(chr, range(300))), -3, "", *samples.AWKWARD_NAMES[:2]]
     fragments.append(exported(samples.maximum_of(samples.random_clauses(5, 4)), "xos", names))
     body = "\n".join(fragments)

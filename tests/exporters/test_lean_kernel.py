@@ -60,8 +60,12 @@ def test_lean_proves_each_true_claim():
     assert unproved(lean_says(samples.true_certificates(samples.LEAN_CLASSES))) == {}
 
 
+def test_lean_proves_each_true_theorem():
+    assert unproved(lean_says(samples.true_theorems())) == {}
+
+
 def test_lean_refutes_each_false_claim_when_the_verifier_is_bypassed():
-    false = samples.false_certificates()
+    false = samples.false_certificates() | samples.false_theorems()
     rank, cover = samples.TABLES["uniform matroid"], {"rule": "cover", "set": [1, 2], "sets": [[1], [2]]}
     false |= {
         "not a cover": samples.forged(rank, "xos", "fails", cover | {"weights": [1, "9/10"]}),
@@ -73,7 +77,7 @@ def test_lean_refutes_each_false_claim_when_the_verifier_is_bypassed():
         ),
     }
     for label, messages in lean_says(false).items():
-        assert messages[0].startswith("Tactic `decide`"), (label, messages)
+        assert messages[0].startswith(("Tactic `decide`", "`grind` failed")), (label, messages)
         assert "sorryAx" in axioms(messages[-1]), label
 
 

@@ -119,9 +119,95 @@ def false_certificates():
     }
 
 
+def step(condition, *sets, multiplier=1, **more):
+    return {"condition": condition, "sets": list(map(list, sets)), "multiplier": multiplier, **more}
+
+
+def theorem(statement, classes, n, *proofs, **more):
+    """A Farkas certificate. A proof is its steps, or the whole of its JSON."""
+    claim = {"kind": "theorem", "status": "holds", "classes": classes, "n": n, "statement": statement} | more
+    written = [proof if isinstance(proof, dict) else {"steps": proof} for proof in proofs]
+    return Certificate(claim, None, {"rule": "farkas", "regions": n == "all", "proofs": written})
+
+
+def about_function(values, statement, choice=None):
+    claim = {"kind": "statement", "statement": statement, "tolerance": 0}
+    evidence = RESCAN if choice is None else {"rule": "choice", "choice": choice}
+    status = "holds" if choice is None else "fails"
+    return Certificate(claim | {"status": status}, SetFunction.from_table(values), evidence)
+
+
+def counterexample(values, classes, members, **parts):
+    claim = {"kind": "theorem", "status": "fails", "classes": classes, "n": len(values).bit_length() - 1}
+    claim |= {key: parts.pop(key) for key in ("statement", "implies") if key in parts}
+    return Certificate(
+        claim, SetFunction.from_table(values), {"rule": "counterexample", "members": members, **parts}
+    )
+
+
+def true_theorems():
+    """Claims about whole classes and users' statements, with proofs written out."""
+    empty, pair = step("nonnegative", []), step("subadditive", [1], [2])
+    halves = step("cover", [1, 2, 3], [1, 2], [1, 3], [2, 3], weights=["1/2"] * 3, multiplier=2)
+    chain = [step("subadditive", range(1, i), [i]) for i in range(2, 101)]
+    inclusion = {
+        "kind": "theorem",
+        "status": "holds",
+        "classes": ["matroid-rank"],
+        "n": 3,
+        "implies": "lien-yan",
+    }
+    rank = TABLES["uniform matroid"]
+    return {
+        "two items": theorem("f({1}) + f({2}) >= f({1,2})", ["polymatroid"], 2, [step("submodular", [1], [2]), step("normalised")]),
+        "a cover": theorem("2 * f(N) <= sum(f(N - {i}) for i in N)", ["xos"], 3, [halves]),
+        "an equation": theorem("f({}) == 0", ["valuation"], 1, [step("normalised")], [step("normalised", part=1)]),
+        "a strict one": theorem("f({1}) < 3/2", ["matroid-rank"], 1, [step("at-most-size", [1])]),
+        "alternatives": theorem(
+            "max(f({1}), f({2})) >= f(N) / 2", ["subadditive"], 2, {"steps": [pair], "weights": [1, 1]}
+        ),
+        "flips": theorem(
+            "f({1}) + f({2}) >= f(N) / 2", ["self-bounding"], 2, [step("self-bounding", [1, 2], [1, 2])], a="3/2"
+        ),
+        "a hundred items": theorem("f(N) <= sum(f({i}) for i in N)", ["subadditive"], 100, chain),
+        "each choice": theorem("f(A) <= len(A)", ["matroid-rank"], 2, *([step("at-most-size", s)] for s in ([], [1], [1, 2]))),
+        "all n": theorem("f(A | B) <= f(A) + f(B - A)", ["xos"], "all", [step("subadditive", [2, 4], [3])]),
+        "all n, a smaller class": theorem(
+            "f(A) + f(N - A) >= f(N) + f({})", ["gross-substitutes", "monotone"], "all", [step("submodular", [1], [2])]
+        ),
+        "all n, no variable": theorem("f({}) >= 0", ["subadditive"], "all", [empty]),
+        "nothing to prove": theorem("f(A & B) <= f(B & A)", [], "all"),
+        "an inclusion": Certificate(inclusion, None, {"rule": "inclusion"}),
+        "a counterexample": counterexample(
+            rank, ["polymatroid", "xos"], [RESCAN, clauses([[1, 1, 0], [1, 0, 1], [0, 1, 1]])],
+            statement="f(A) * f(N) >= 2 * len(A)", choice={"A": [1, 2, 3]},
+        ),
+        "a class outside another": counterexample(
+            TABLES["budget"], ["submodular"], [RESCAN], implies="lien-yan", outside=violation("triple", [], [1], [2], [3])
+        ),
+        "satisfied": about_function(rank, "sum(f({i}) for i in A) >= max(f(A & B), abs(f(A) - 1) - 1/2)  - 1/2"),
+        "violated": about_function(rank, "f(A) < f(A | {3}) or len(A) > 2", {"A": [1, 2]}),
+    }  # fmt: skip
+
+
+def false_theorems():
+    pair = "f({1}) + f({2}) >= f({1,2})"
+    return {
+        "a step short": theorem(pair, ["submodular"], 2, [step("submodular", [1], [2])]),
+        "a step of another class": theorem(pair, ["monotone"], 2, [step("subadditive", [1], [2])]),
+        "a negative multiplier": theorem("f({1}) <= 0", ["subadditive"], 1, [step("nonnegative", [1], multiplier=-1)]),
+        "a constant too small": theorem("f({1}) <= 9/10", ["matroid-rank"], 1, [step("at-most-size", [1])]),
+        "no cover": theorem("f(N) <= f({1})", ["xos"], 2, [step("cover", [1, 2], [1], weights=[1])]),
+        "not strict": theorem("f({1}) < 1", ["matroid-rank"], 1, [step("at-most-size", [1])]),
+        "all n": theorem("f(A | B) <= f(A)", ["xos"], "all", [step("monotone", [2, 4], [3])]),
+        "not violated": about_function([0, 1], "f(A) <= 1", {"A": [1]}),
+        "not satisfied": about_function([0, 1], "f(A) < 1"),
+    }  # fmt: skip
+
+
 def test_the_true_samples_are_true_and_reach_every_kind_of_evidence():
     samples = true_certificates().values()
-    for certificate in samples:
+    for certificate in [*samples, *true_theorems().values()]:
         certify.verify(certificate.document())
     chains = [Chain.of(certificate) for certificate in samples]
     assert {(chain.classes[0], chain.status) for chain in chains} == {
@@ -139,7 +225,7 @@ def test_the_true_samples_are_true_and_reach_every_kind_of_evidence():
 
 def test_the_false_samples_are_rejected_by_the_verifier():
     accepted = []
-    for label, certificate in false_certificates().items():
+    for label, certificate in (false_certificates() | false_theorems()).items():
         try:
             accepted.append((label, certify.verify(certificate.document())))
         except certify.Rejected:

@@ -24,6 +24,23 @@ def test_the_obligation_of_each_false_claim_is_satisfiable():
         assert smt.solve(smtlib.to_smtlib(certificate)).sat, label
 
 
+def answers(text):
+    return {smt.solve(script).sat for script in text.split("(reset)")}
+
+
+def test_each_obligation_of_a_true_theorem_is_unsatisfiable():
+    for label, certificate in samples.true_theorems().items():
+        if label != "an inclusion":
+            assert answers(certify.export(certificate.document(), "smtlib")) == {False}, label
+
+
+@pytest.mark.parametrize(
+    "label", ["a step short", "a constant too small", "not strict", "all n", "not violated", "not satisfied"]
+)
+def test_the_obligation_of_a_false_theorem_is_satisfiable(label):
+    assert answers(smtlib.to_smtlib(samples.false_theorems()[label])) == {True}
+
+
 def test_a_second_solver_reads_the_script_and_names_stay_comments():
     pytest.importorskip("cvc5")
     function = SetFunction.from_table(samples.maximum_of(samples.random_clauses(5, 4)), samples.AWKWARD_NAMES)

@@ -5,14 +5,20 @@ from collections.abc import Callable
 from certify.core.errors import TooLarge
 from certify.core.verdict import Certificate
 from certify.exporters.chains import refuse
-from certify.exporters.latex import membership
+from certify.exporters.latex import membership, theorems
 
 MAX_LINES = 50_000
-_WRITERS: dict[str, Callable[[Certificate], tuple[str, str]]] = {"membership": membership.write}
+_WRITERS: dict[str, Callable[[Certificate], tuple[str, str]]] = {
+    "membership": membership.write,
+    "statement": theorems.write_statement,
+    "theorem": theorems.write_theorem,
+}
 
 
 def to_latex(certificate: Certificate) -> str:
     """The claim and its proof, as two paragraphs."""
+    if certificate.basis != "verifier":
+        refuse("LaTeX", "basis", certificate.basis)
     kind = certificate.claim.get("kind")
     if not isinstance(kind, str) or kind not in _WRITERS:
         refuse("LaTeX", "kind of claim", kind)
@@ -20,6 +26,6 @@ def to_latex(certificate: Certificate) -> str:
     if (lines := claim.count("\n") + proof.count("\n")) > MAX_LINES:
         raise TooLarge(f"the proof would take {lines:,} lines of LaTeX, and the limit is {MAX_LINES:,}")
     return (
-        f"% Written by certify, from a certificate with the basis {certificate.basis}.\n"
+        "% Written by certify, from a verified certificate.\n"
         f"\\par\\noindent\\textbf{{Claim.}}\n{claim}\n\\par\\smallskip\\noindent\\emph{{Proof.}}\n{proof}\n\\par\n"
     )

@@ -4,17 +4,20 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from certify.classes.explaining import sides
+from certify.core.errors import Rejected
 from certify.core.numbers import Exact
 from certify.core.setfunction import SetFunction
 from certify.core.sets import size_order
+from certify.core.terms import TermSource
 from certify.core.verdict import Certificate
 from certify.exporters.chains import Chain, refuse
 from certify.exporters.latex.syntax import class_words, form, item, linear, lines, number, subset
 from certify.verifier.inequalities import Inequality
+from certify.verifier.rules.closure import Derivation
 from certify.verifier.rules.oxs import mason_ingleton_sides
 
 _MOST_ITEMS_LISTED = 5
-_EXACT = "A computer check in exact arithmetic confirms"
+BY_COMPUTER = "A computer check in exact arithmetic confirms"
 _TESTS = {
     "normalised": r"$f(\emptyset) = 0$",
     "nonnegative": r"$f(S) \ge 0$ for all $S$",
@@ -38,7 +41,7 @@ def introduce(function: SetFunction) -> str:
     """Say which function is meant: by its values if they are few."""
     ground = function.ground
     opening = f"Let $f$ be the function on the subsets of $N = {subset(ground, (1 << ground.n) - 1)}$"
-    if function.n > _MOST_ITEMS_LISTED or not function.tabulated:
+    if function.n > _MOST_ITEMS_LISTED:
         return f"{opening} that the certificate gives."
     values = (f"$f({subset(ground, s)}) = {number(function.at(s))}$" for s in size_order(ground.n).tolist())
     return f"{opening} with\n" + lines([",\n".join(values) + "."])
@@ -52,11 +55,11 @@ def evaluated(inequality: Inequality, function: SetFunction) -> str:
         left = f"{form(function.ground, larger)} = {left}"
     if smaller.terms:
         right = f"{right} = {form(function.ground, smaller)}"
-    return f"${left} < {right}$"
+    return f"${left} {'<' if inequality.slack(function) else '='} {right}$"
 
 
 def _rescan(chain: Chain) -> str:
-    return f"{_EXACT} that\n" + lines([";\\par\n".join(_TESTS[c.name] for c in chain.conditions) + "."])
+    return f"{BY_COMPUTER} that\n" + lines([";\\par\n".join(_TESTS[c.name] for c in chain.conditions) + "."])
 
 
 def _broken(chain: Chain) -> str:
@@ -96,7 +99,7 @@ def _weights_of_items(function: SetFunction, rows: list[list[Exact]]) -> str:
 def _clauses(chain: Chain) -> str:
     return (
         "Let $x$ be the indicator vector of $S$. For all $S$, the value $f(S)$ is the largest of\n"
-        f"{_weights_of_items(chain.question.function, chain.clauses())}\n{_EXACT} this."
+        f"{_weights_of_items(chain.question.function, chain.clauses())}\n{BY_COMPUTER} this."
     )
 
 
@@ -104,7 +107,7 @@ def _trees(chain: Chain) -> str:
     return (
         "Each line below is a unit-demand tree, in which the item $i$ weighs the coefficient of $x_i$.\n"
         f"{_weights_of_items(chain.question.function, chain.fields['trees'])}\n"
-        f"{_EXACT} that each $f(S)$ is the weight of the best matching of $S$ into the trees."
+        f"{BY_COMPUTER} that each $f(S)$ is the weight of the best matching of $S$ into the trees."
     )
 
 
@@ -117,7 +120,7 @@ def _weights(chain: Chain) -> str:
     given = lines([",\n".join(points) + ","]) if points else "$w(\\emptyset) = 0$,"
     return (
         f"Let\n{given}\nand $w = 0$ elsewhere.\n"
-        f"{_EXACT} that $f(S) = \\sum_{{T \\cap S \\ne \\emptyset}} w(T)$ for all $S$."
+        f"{BY_COMPUTER} that $f(S) = \\sum_{{T \\cap S \\ne \\emptyset}} w(T)$ for all $S$."
     )
 
 
@@ -127,8 +130,8 @@ def _mason_ingleton(chain: Chain) -> str:
     sets = (subset(ground, entry["items"]) + " \\cup D" * entry["dummies"] for entry in fields["sets"])
     return (
         f"Give the items of ${subset(ground, fields['items'])}$ the prices "
-        f"${', '.join(map(number, fields['prices']))}$, and take the subsets whose value less price is within "
-        f"${number(fields['slack'])}$ of the best.\n"
+        f"${', '.join(map(number, fields['prices']))}$.\n"
+        f"Take the subsets whose value less price is within ${number(fields['slack'])}$ of the best.\n"
         "If $f$ were OXS, then these, padded to one size from a set $D$ of dummies, would be the bases of a "
         "transversal matroid. Its cyclic sets\n"
         + lines(f"$F_{{{k}}} = {entry}$" for k, entry in enumerate(sets, 1))
@@ -138,12 +141,22 @@ def _mason_ingleton(chain: Chain) -> str:
     )
 
 
+def _closure(chain: Chain) -> str:
+    source = chain.question.function.source
+    if not isinstance(source, TermSource):
+        raise Rejected("the function is not given by a term")
+    derivation = Derivation(source.n)
+    derivation.facts(source.term)
+    return f"The closure rules apply to the parts from which $f$ is built: {'; '.join(derivation.reasons)}."
+
+
 _RULES: dict[str, Callable[[Chain], str]] = {
     "rescan": _rescan,
     "violation": _violation,
     "cover": _cover,
     "fraction": _fraction,
     "clauses": _clauses,
+    "closure": _closure,
     "trees": _trees,
     "weights": _weights,
     "mason-ingleton": _mason_ingleton,
@@ -152,8 +165,6 @@ _RULES: dict[str, Callable[[Chain], str]] = {
 
 def write(certificate: Certificate) -> tuple[str, str]:
     """The claim and the proof."""
-    if certificate.basis != "verifier":
-        refuse("LaTeX", "rule", certificate.evidence.get("rule"))
     chain = Chain.of(certificate)
     if chain.status == "nearly":
         refuse("LaTeX", "status", "nearly")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from certify.core.verdict import Certificate
 from certify.exporters.chains import refuse
-from certify.exporters.lean import membership
+from certify.exporters.lean import membership, statements, theorems
 from certify.exporters.lean.syntax import Proof
 
 CLAIM_MARK = "/-! # The claim -/"
@@ -22,10 +22,17 @@ _OPENING = f"""\
 open Certify
 set_option maxRecDepth 100000
 set_option maxHeartbeats 0
+set_option synthInstance.maxSize 100000
+set_option linter.unusedVariables false
+set_option linter.unusedSimpArgs false
 set_option Elab.async false
 noncomputable section
 """
-_PROVERS: dict[str, Callable[[Certificate], Proof]] = {"membership": membership.prove}
+_PROVERS: dict[str, Callable[[Certificate], Proof]] = {
+    "membership": membership.prove,
+    "statement": statements.prove,
+    "theorem": theorems.prove,
+}
 
 
 def library_folder() -> Path:
@@ -52,6 +59,8 @@ def preamble(modules: Iterable[str]) -> str:
 
 def prove(certificate: Certificate) -> Proof:
     """The part of the file that is particular to this certificate."""
+    if certificate.basis != "verifier":
+        refuse("Lean", "basis", certificate.basis)
     kind = certificate.claim.get("kind")
     if not isinstance(kind, str) or kind not in _PROVERS:
         refuse("Lean", "kind of claim", kind)
@@ -61,4 +70,4 @@ def prove(certificate: Certificate) -> Proof:
 def to_lean(certificate: Certificate) -> str:
     """The whole file. The certificate is not verified here: Lean rejects a false one."""
     proof = prove(certificate)
-    return f"{preamble([proof.module])}\n{proof.text}\n\n#print axioms claim\n"
+    return f"{preamble(proof.modules)}\n{proof.text}\n\n#print axioms claim\n"

@@ -55,7 +55,7 @@ def _refutation(chain: Chain) -> Proof:
         refuse("Lean", "rule", chain.rule)
     outside = f"¬ {syntax.membership(name, function.n, a)}"
     checked = f"{syntax.class_term(name, a)} {condition} {BY_KERNEL}"
-    if function.n <= MAX_LISTED_ITEMS and function.tabulated:
+    if function.n <= MAX_LISTED_ITEMS:
         definition = listed_definition(function)
         theorem = f"theorem claim : {outside} :=\n  refute {function.n} f {checked}"
     else:
@@ -63,9 +63,10 @@ def _refutation(chain: Chain) -> Proof:
         definition = f"def values : List (Nat × Rat) :=\n  {listed(pairs)}"
         theorem = (
             f"{comment('These values suffice, whatever f is on the other sets.')}\n"
-            f"theorem claim : ∀ f, Takes f values → {outside} :=\n  refute_values {function.n} values {checked}"
+            f"theorem claim : ∀ f, Takes f values → {outside} :=\n"
+            f"  refute_values {function.n} values {checked}"
         )
-    return Proof("Conditions", f"{definition}\n\n{theorem}")
+    return Proof(("Conditions",), f"{definition}\n\n{theorem}")
 
 
 class _Membership:
@@ -73,6 +74,8 @@ class _Membership:
 
     def __init__(self, chain: Chain) -> None:
         self._chain, self._n, self._a = chain, chain.question.function.n, chain.question.a
+        if chain.rule == "closure" and self._n > MAX_SCANNED_ITEMS:
+            refuse(f"Lean, past {MAX_SCANNED_ITEMS} items,", "rule", "closure")
         self._require_items(MAX_SCANNED_ITEMS, "a whole table")
         name = chain.question.name
         inside_xos = name == "xos" or name in larger_classes("xos", self._a)
@@ -188,20 +191,16 @@ class _Membership:
     def proof(self) -> Proof:
         """The definitions, the lemmas and the claim."""
         self._state("claim", self._chain.question.name)
-        return Proof("Clauses" if self._table.clauses else "Tables", "\n\n".join(self._parts))
+        return Proof(("Clauses" if self._table.clauses else "Tables",), "\n\n".join(self._parts))
 
 
 def prove(certificate: Certificate) -> Proof:
     """The Lean text for a membership certificate."""
-    if certificate.basis != "verifier":
-        refuse("Lean", "basis", certificate.basis)
     chain = Chain.of(certificate)
     if chain.status == "nearly":
         refuse("Lean", "status", "nearly")
     question, ground = chain.question, chain.question.function.ground
     syntax.membership(question.name, ground.n, question.a)
     proof = _refutation(chain) if chain.status == "fails" else _Membership(chain).proof()
-    heading = [comment(f"Claim: {chain.words}.")]
-    if ground.named:
-        heading += [comment(f"Bit {i} is the item {label}") for i, label in enumerate(ground.labels)]
-    return Proof(proof.module, "\n".join([*heading, "", proof.text]))
+    heading = [comment(f"Claim: {chain.words}."), *syntax.item_names(ground)]
+    return Proof(proof.modules, "\n".join([*heading, "", proof.text]))

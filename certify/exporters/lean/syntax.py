@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from certify.core.numbers import Exact
+from certify.core.sets import Ground
 from certify.core.text import printable
 from certify.exporters.chains import refuse
 
 BY_KERNEL = "(by decide +kernel)"
 # Lean reads a long numeral, or a long list, in quadratic time.
 _NUMERAL_BITS = 1 << 12
-_LIST_LENGTH = 64
+LIST_LENGTH = 64
 
 _CLASSES = {
     "monotone": "Monotone",
@@ -30,15 +31,20 @@ _CLASSES = {
 
 @dataclass(frozen=True)
 class Proof:
-    """Lean text that ends in ``theorem claim``, and the module of the library that it needs."""
+    """Lean text that ends in ``theorem claim``, and the modules of the library that it needs."""
 
-    module: str
+    modules: tuple[str, ...]
     text: str
 
 
 def comment(text: str) -> str:
     """Any text as line comments. Only a line break ends one, and ``printable`` escapes those."""
     return "\n".join(f"-- {line}" for line in textwrap.wrap(printable(text), 107, break_on_hyphens=False))
+
+
+def item_names(ground: Ground) -> list[str]:
+    """Comments that say which bit is which item, if the items have names."""
+    return [comment(f"Bit {i} is the item {label}") for i, label in enumerate(ground.labels) if ground.named]
 
 
 def natural(value: int) -> str:
@@ -88,10 +94,10 @@ def listed(entries: Iterable[str]) -> str:
 
 def list_definition(name: str, element: str, entries: Sequence[str]) -> str:
     """Define a list of any length, in parts if it is long."""
-    if len(entries) <= _LIST_LENGTH:
+    if len(entries) <= LIST_LENGTH:
         return f"def {name} : List ({element}) :=\n  {listed(entries)}"
-    parts = [entries[start : start + _LIST_LENGTH] for start in range(0, len(entries), _LIST_LENGTH)]
-    names = [f"{name}{number}" for number in range(len(parts))]
+    parts = [entries[start : start + LIST_LENGTH] for start in range(0, len(entries), LIST_LENGTH)]
+    names = [f"{name}_{number}" for number in range(len(parts))]
     definitions = [list_definition(own, element, part) for own, part in zip(names, parts, strict=True)]
     return "\n".join([*definitions, f"def {name} : List ({element}) :=\n  List.flatten {listed(names)}"])
 
@@ -101,7 +107,7 @@ def weighted_sets(pairs: Iterable[tuple[Exact, int]]) -> list[str]:
     return [f"({rational(c)}, {bitmask(mask)})" for c, mask in pairs]
 
 
-def membership(name: str, n: int, a: Exact) -> str:
+def membership(name: str, n: int | str, a: Exact) -> str:
     """The proposition that ``f`` is in a class."""
     if name not in _CLASSES:
         refuse("Lean", "class", name)
