@@ -14,6 +14,7 @@ from certify.verifier.axioms import Axioms, cover_inequality
 from certify.verifier.definitions import conditions_of
 from certify.verifier.inequalities import Inequality, Requirement
 
+MOST_ITEMS_WITH_COVERS = 4
 MOST_ITEMS_WITH_WITNESSES = 9
 
 
@@ -76,7 +77,11 @@ class Encoding:
             self.script.comment(condition.name)
             self.script.require(*[self.met(r) for _, r in places.requirements_at(condition, self.n, where)])
         if family is None and places.needs_clauses(axioms):
-            self._clauses()
+            if self.n <= MOST_ITEMS_WITH_COVERS:
+                self.script.comment("xos: no fractional cover is cheaper than the set that it covers")
+                self.script.require(*map(self.met, necessary("xos", self.n)))
+            else:
+                self._clauses()
         if family is None and "oxs" in axioms.classes:
             self._trees()
 

@@ -30,6 +30,8 @@ def essential(axioms: Axioms) -> list[Condition]:
     redundant = set()
     if is_polymatroid(axioms) or "xos" in axioms.names:
         redundant = {"nonnegative", "subadditive", *["self-bounding"] * (axioms.a >= 1)}
+    if "sum" in axioms.conditions:
+        redundant |= {"coverage-weight", "triple"}
     return [condition for name, condition in axioms.conditions.items() if name not in redundant]
 
 

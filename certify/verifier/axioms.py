@@ -90,7 +90,10 @@ class Axioms:
     def names(self) -> frozenset[str]:
         """The classes whose axioms count."""
         larger = (larger_classes(name, self.a) for name in self.classes if self.inclusions)
-        return frozenset(self.classes).union(*larger)
+        names = frozenset(self.classes).union(*larger)
+        if self.inclusions and {"submodular", "valuation"} <= names:
+            return names | {"polymatroid"} | larger_classes("polymatroid", self.a)
+        return names
 
     @cached_property
     def conditions(self) -> dict[str, Condition]:

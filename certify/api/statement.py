@@ -1,0 +1,95 @@
+"""Your own statement, on one function."""
+
+from certify.api.verify import rechecked
+from certify.core.budget import time_limit
+from certify.core.documents import Document
+from certify.core.errors import InputError, Undecided
+from certify.core.limits import DEFAULT_TIMEOUT
+from certify.core.numbers import Exact, Number, json_number, parameter, show_number
+from certify.core.setfunction import SetFunction
+from certify.core.sets import rows_of
+from certify.core.sources import Excerpt, Oracle
+from certify.core.statements import Statement, nodes, read_statement
+from certify.core.verdict import Certificate, Verdict
+from certify.prover.checking import examine, show_at
+from certify.verifier.choices import write_choice
+
+_MOST_ITEMS_TABULATED = 12
+
+
+def _values_used(statement: Statement, function: SetFunction) -> tuple[SetFunction, Exact]:
+    """The function as the certificate holds it, and its own tolerance."""
+    if statement.variables or function.tabulated or function.n <= _MOST_ITEMS_TABULATED:
+        return function, function.table().tolerance
+    masks = sorted(set(nodes.sets_in(statement.truth))) or [0]
+    values = function.batch(rows_of(masks, function.n))
+    if isinstance(function.source, Oracle):
+        # A callable cannot be saved, so the certificate holds just the values that the statement uses.
+        function = SetFunction(
+            Excerpt(dict(zip(masks, values.tolist(), strict=True)), function.ground), function.ground
+        )
+    return function, values.tolerance
+
+
+def _decide(function: SetFunction, text: str, given_tolerance: Exact | None) -> Verdict:
+    statement = read_statement(text, function.ground)
+    function, own_tolerance = _values_used(statement, function)
+    tolerance = own_tolerance if given_tolerance is None else given_tolerance
+    found = examine(statement, function, tolerance)
+    details: Document = {"statement": text} | ({"tolerance": json_number(tolerance)} if tolerance else {})
+    explanation = "true for every choice of sets" if statement.variables else "true"
+    if found.choice is not None:
+        shown = show_at(statement.truth, function, found.choice)
+        explanation = {
+            "holds": f"{explanation}; tightest {shown}" if statement.variables else shown,
+            "nearly": f"the tolerance {show_number(tolerance, 2)} explains the largest violation, {shown}",
+        }.get(found.status, shown)
+        details["tightest" if found.status == "holds" else "witness"] = {
+            "choice": {name: function.ground.listed(mask) for name, mask in found.choice.items()},
+            "inequality": shown,
+            "slack": None if found.slack is None else json_number(found.slack),
+        }
+    claim = {
+        "kind": "statement",
+        "statement": text,
+        "status": found.status,
+        "tolerance": json_number(tolerance),
+    }
+    evidence = (
+        {"rule": "choice", "choice": write_choice(found.choice or {})}
+        if found.status == "fails"
+        else {"rule": "rescan"}
+    )
+    return Verdict(
+        "statement", found.status, explanation, Certificate(claim, function, evidence), details=details
+    )
+
+
+def check_statement(
+    function: object,
+    text: str,
+    *,
+    tolerance: Number | None = None,
+    timeout: float | None = None,
+    verify: bool = False,
+) -> Verdict:
+    """Test a statement on one function, over every choice of its set variables.
+
+    >>> check_statement(SetFunction.from_table([0, 3, 3, 8]), "f(A | B) <= f(A) + f(B)")
+    statement: fails. at A = {2}, B = {1}: f({2}) + f({1}) = 6 < 8 = f({1,2})
+    """
+    if not isinstance(function, SetFunction):
+        concrete = getattr(function, "function", None)
+        if not isinstance(concrete, SetFunction):
+            raise InputError(
+                "a statement is checked on one function, with a fixed number of items and no parameters"
+            )
+        function = concrete
+    given_tolerance = None if tolerance is None else parameter(tolerance, "the tolerance", least=0)
+    with time_limit(timeout):
+        try:
+            with time_limit(DEFAULT_TIMEOUT if timeout is None else None):
+                verdict = _decide(function, text, given_tolerance)
+        except Undecided as reason:
+            return Verdict("statement", "unknown", str(reason))
+        return rechecked(verdict) if verify or verdict.status == "fails" else verdict
