@@ -1,6 +1,7 @@
 """Tying a certificate to the caller's own function."""
 
 from certify.core.errors import Rejected
+from certify.core.limits import MAX_TABLE_ITEMS
 from certify.core.numbers import show_apart
 from certify.core.setfunction import SetFunction
 from certify.core.sources import Excerpt
@@ -30,6 +31,10 @@ def require_same_function(certified: SetFunction | None, given: SetFunction) -> 
     elif _same_description(certified, given):
         return
     else:
+        require(
+            given.n <= MAX_TABLE_ITEMS,
+            "the input is not written as the certificate's function is, and is too large to compare by table",
+        )
         mask = certified.table().first_difference(given.table())
     if mask is not None:
         there, here = show_apart(certified.at(mask), given.at(mask))

@@ -72,7 +72,7 @@ class Encoder:
             return self.named(smt.ite(found, entry, default))
         if isinstance(term, Apply):
             return self.named(self._operation(term, point, reached))
-        raise Undecided(f"a {type(term).__name__.lower()} of this kind cannot be written for the solver")
+        raise Undecided("the solver takes no matchings, ranks of vectors, convolutions or long lookups")
 
     def _gates(self, term: Gates, point: Point) -> str:
         values = []

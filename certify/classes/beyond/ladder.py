@@ -137,15 +137,22 @@ class Ladder:
             self.survey, name, answer.owner, answer.condition, answer.place, self._sampler.tolerance
         )
 
+    def _can_shard(self, name: str) -> bool:
+        # Shards never see the whole table, which the tolerance of rounded values comes from.
+        exact = self.source is not None and (
+            not self.source.rounding or self.survey.given_tolerance is not None
+        )
+        return exact and sharding.can_shard(self.survey, name)
+
     def by_table(self, name: str) -> Verdict | None:
         """Either answer, from the table, whole or in shards."""
         if self.function.n <= MAX_TABLE_ITEMS:
             try:
                 return self.survey.from_table(name)
             except TooLarge:
-                if not sharding.can_shard(self.survey, name):
+                if not self._can_shard(name):
                     raise
-        return sharding.decide(self.survey, name)
+        return sharding.decide(self.survey, name) if self._can_shard(name) else None
 
     def _rungs(self, name: str) -> list[Rung]:
         n, is_term = self.function.n, self.source is not None
@@ -156,7 +163,7 @@ class Ladder:
         rungs: list[Rung] = [self.survey.inferred, self.by_closure, self.by_search]
         thorough = partial(self.by_search, budget=_THOROUGH)
         symmetric = self.source is not None and self.source.blocks(_FEW_BLOCKS) is not None
-        if n > MAX_TABLE_ITEMS and not sharding.can_shard(self.survey, name):
+        if n > MAX_TABLE_ITEMS and not self._can_shard(name):
             return rungs + ([self.by_solver, thorough] if symmetric else [thorough, self.by_solver])
         if symmetric or n > MAX_TABLE_ITEMS:
             rungs.append(partial(self.by_solver, patience=_SECONDS_BEFORE_THE_TABLE))

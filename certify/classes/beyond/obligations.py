@@ -4,7 +4,7 @@ Items that the term cannot tell apart form a block, and a set is its count in ea
 Boolean, so a term with no symmetry gets one Boolean an item.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import accumulate, pairwise
@@ -14,7 +14,7 @@ from certify.classes.beyond.patterns import PATTERNS, sufficient_classes
 from certify.core.errors import Undecided
 from certify.core.numbers import Exact
 from certify.core.sets import members
-from certify.core.terms import Term
+from certify.core.terms import Apply, Linear, Symbol, Term
 from certify.core.terms.blocks import Block, blocks_of
 from certify.core.terms.formulas import Template
 from certify.engines import smt
@@ -90,6 +90,28 @@ class Subject:
             sum(m for b, m in enumerate(masks) if model[f"{way}{b}"]) for way in ("drop", "add")
         )
         return x, dropped & x | added & ~x
+
+
+def _whole_parameters(assumed: Iterable[Term]) -> Iterator[str]:
+    """The parameters k of which ``k == k // 1`` is assumed."""
+    for assumption in assumed:
+        match assumption:
+            case Apply(
+                op="equal", parts=(Symbol(name=name), Apply(op="floor", parts=(Symbol(name=same),)))
+            ) if name == same:
+                yield name
+
+
+def _is_whole(term: Term, symbols: set[str]) -> bool:
+    """Whether a term has whole values by its form alone, given that these symbols have."""
+    match term:
+        case Linear():
+            return term.is_whole
+        case Symbol():
+            return term.name in symbols
+        case Apply(op="sum" | "product" | "min" | "max" | "if"):
+            return all(_is_whole(part, symbols) for part in term.parts)
+    return isinstance(term, Apply) and term.op in ("floor", "less", "equal")
 
 
 class Query:
@@ -173,6 +195,9 @@ class Query:
             size = smt.to_real(smt.add(self.parts[0], "Int"))
             if condition.name == "at-most-size":
                 return smt.gt(f(1), size)
+            if _is_whole(self.subject.term, {"n", "size", *_whole_parameters(self.subject.assumed)}):
+                # Solvers search for ever among the unbounded whole numbers, so this is settled here.
+                return smt.FALSE
             below = smt.to_real(self.script.integer("below"))
             return smt.all_of(
                 [smt.apply("<", 0, f(1), size), smt.apply("<", below, f(1), smt.add([below, 1]))]

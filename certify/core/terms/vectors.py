@@ -124,7 +124,7 @@ def choose(condition: Cells, a: Vector, b: Vector) -> Vector:
 def by_distinct_pairs(
     operation: Callable[[Exact, Exact], Exact], a: Vector, b: Vector, bits: float
 ) -> Vector:
-    """Apply an operation that has no array form, once for each pair of values. Results have about ``bits``."""
+    """Apply an operation with no array form once for each pair of values. Results have about ``bits``."""
     (lefts, left), (rights, right) = (np.unique(v.cells, return_inverse=True) for v in (a, b))
     pairs, which = np.unique(left * len(rights) + right, return_inverse=True)
     require_memory(len(pairs) * (300 + int(bits) // 2), "evaluating the term")

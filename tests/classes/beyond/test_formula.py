@@ -44,6 +44,7 @@ def test_a_failure_names_a_smallest_concrete_function():
         ("min(size, k)", "all", ["k >= 0"], "oxs", "holds"),
         ("min(size, k)", "all", ["k >= 0"], "matroid-rank", "fails"),
         ("min(size, k)", "all", ["k >= 0", "k == k // 1"], "matroid-rank", "holds"),
+        ("min(size, k / 2)", "all", ["k >= 0", "k == k // 1"], "matroid-rank", "fails"),
         ("min(count(3, n), 2) + x1", "all", [], "gross-substitutes", "holds"),
         ("size - 2*(size > 5000)", "all", [], "monotone", "fails"),
         ("size - 2*(size > 1e9)", "all", [], "monotone", "unknown"),

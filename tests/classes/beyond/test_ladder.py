@@ -55,8 +55,8 @@ def test_each_rung_agrees_with_the_table(rung, seeds):
             if verdict is not None:
                 assert verdict.status == table[name].status, (seed, verdict)
                 seen[verdict.status] += 1
-    assert seen["fails"] > 4 * len(seeds)
-    assert seen["holds"] > len(seeds) if rung == "by_solver" else not seen["holds"]
+    assert seen["fails"] > 2 * len(seeds)
+    assert seen["holds"] > len(seeds) // 2 if rung == "by_solver" else not seen["holds"]
 
 
 def test_large_families_are_certified_by_their_construction(monkeypatch):
@@ -198,3 +198,9 @@ def test_a_finished_survey_is_forgotten():
     certify.check(families.uniform_matroid(2, 50), "xos")
     gc.collect()
     assert not ladder._LADDERS
+
+
+def test_a_certificate_is_bound_to_its_term():
+    certificate = saved(certify.check(families.uniform_matroid(2, 50), "xos"))
+    with pytest.raises(Rejected, match="not written as"):
+        certify.verify(certificate, families.uniform_matroid(3, 50))

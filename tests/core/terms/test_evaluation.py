@@ -203,3 +203,9 @@ def test_rounded_moebius_coefficients_stay_rounded():
     f = SetFunction.from_moebius({(1,): 0.1, (2,): 0.7})
     assert read_function(function_document(f)).table().tolerance > 0
     assert SetFunction.from_moebius({(1, 200): 3}, 200)(range(1, 201)) == 3
+
+
+def test_a_notebook_shows_a_function_without_evaluating_it():
+    assert "needed" in SetFunction.from_callable(lambda s: 1 / 0, ["<b>"])._repr_html_()
+    html = SetFunction.from_table(range(64), ["<b>", *"acdef"])._repr_html_()
+    assert "{&lt;b&gt;,a}" in html and "32 more" in html

@@ -150,7 +150,7 @@ PREMISES = {
     "convolution: not submodular": (
         "submodular",
         families.convolve([GRAPH, OXS]),
-        families.convolve([F("min(2*x1 + 2*x2 + 4*x3, 4)"), F("min(x1 + x2 + x4, 1) * 3")]),
+        families.convolve([F("x3"), F("min(x1 + x2 + 2*x3, 2)")]),
     ),
 }
 
