@@ -1,0 +1,1 @@
+"""Balcan, Constantin, Iwata and Wang, "Learning Valuation Functions". Each module lists its ``ENTRIES``."""

@@ -1,0 +1,1 @@
+"""Feldman and Vondrák on the spectral concentration of submodular and XOS functions."""

@@ -1,0 +1,91 @@
+"""The parameters of an entry. Each is read in the same way from Python, the command line and a certificate."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from certify.core.errors import InputError, TooLarge
+from certify.core.numbers import Exact, json_number, show_number
+from certify.core.text import no_such
+from certify.families import arguments
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """``read(value, name)`` checks a value. A default of None leaves the choice to the steps."""
+
+    default: Any
+    read: Callable[[Any, str], Any]
+
+
+def whole(default: int | None, least: int, most: int) -> Parameter:
+    """A whole number. ``most`` keeps the work within reach."""
+
+    def read(value: Any, name: str) -> int:
+        if (result := arguments.whole(value, name, least)) > most:
+            raise TooLarge(f"{name} must be at most {most:,}")
+        return result
+
+    return Parameter(default, read)
+
+
+def number(
+    default: Exact | str | None, least: int = 0, most: Exact | None = None, *, positive: bool = False
+) -> Parameter:
+    """A rational number from ``least`` to ``most``; with ``positive``, not 0."""
+
+    def read(value: Any, name: str) -> Exact:
+        result = arguments.number(value, name, least)
+        if positive and result <= 0:
+            raise InputError(f"{name} must be positive")
+        if most is not None and result > most:
+            raise InputError(f"{name} must be at most {show_number(most)}, not {show_number(result)}")
+        return result
+
+    return Parameter(default, read)
+
+
+def lists(default: Any, entry: Parameter, depth: int = 1, most: int = 100_000) -> Parameter:
+    """A list of at most ``most`` entries, or with ``depth`` 2 a list of such lists. One entry may stand alone."""
+
+    def read(value: Any, name: str, level: int = depth) -> Any:
+        if level == 0:
+            return entry.read(value, f"each entry of {name}")
+        listed = arguments.listed([value] if isinstance(value, int | str) and depth == 1 else value, name)
+        if len(listed) > most:
+            raise TooLarge(f"{name} may have at most {most:,} entries")
+        return [read(part, name, level - 1) for part in listed]
+
+    return Parameter(default, read)
+
+
+def choice(*options: str) -> Parameter:
+    """One of these words; the first is the default."""
+
+    def read(value: Any, name: str) -> str:
+        if value not in options:
+            raise InputError(no_such(name, value, options))
+        return str(value)
+
+    return Parameter(options[0], read)
+
+
+def read_parameters(declared: Mapping[str, Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Every declared parameter, checked, with the defaults filled in."""
+    for name in sorted(given.keys() - declared.keys()):
+        raise InputError(no_such("parameter", name, declared) if declared else "it takes no parameters")
+    values = {name: p.default if given.get(name) is None else given[name] for name, p in declared.items()}
+    return {
+        name: None if value is None else declared[name].read(value, name) for name, value in values.items()
+    }
+
+
+def _written(value: Any) -> Any:
+    if isinstance(value, str):
+        return value
+    return list(map(_written, value)) if isinstance(value, Iterable) else json_number(value)
+
+
+def write_parameters(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Parameters as JSON data."""
+    return {name: _written(value) for name, value in values.items() if value is not None}
