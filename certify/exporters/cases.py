@@ -11,9 +11,12 @@ from certify.core.statements import Statement
 from certify.core.verdict import Certificate
 from certify.verifier.axioms import Axioms, Step
 from certify.verifier.claims.theorem import EVIDENCE
+from certify.verifier.farkas import Proof
 from certify.verifier.goals import Alternative, Clause, Goal, goals_of_statement
 from certify.verifier.inequalities import Inequality
 from certify.verifier.theorems import read_theorem
+
+_MOST_ITEMS_IN_FULL = 9
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,20 @@ def read_cases(certificate: Certificate) -> tuple[Axioms, list[Case]]:
         Case(_linear(goal), tuple(p.weights), tuple(p.steps), None if p.blocks is None else tuple(p.blocks))
         for goal, p in zip(theorem.goals(regions), proofs, strict=True)
     ]
+
+
+def without_averaging(case: Case, axioms: Axioms) -> Case | None:
+    """The case with a proof that is a plain sum, if it has one or a small linear program finds one."""
+    if case.blocks is None:
+        return case
+    from certify.prover import reductions
+
+    searches = [reductions.chain, reductions.lattice, reductions.pairs]
+    for search in searches + [reductions.full] * (axioms.n <= _MOST_ITEMS_IN_FULL):
+        for found in search(axioms, Goal(case.alternatives)):
+            if isinstance(found, Proof):
+                return Case(case.alternatives, tuple(found.weights), tuple(found.steps))
+    return None
 
 
 def _key(alternative: Alternative) -> Hashable:

@@ -61,7 +61,11 @@ def test_lean_proves_each_true_claim():
 
 
 def test_lean_proves_each_true_theorem():
-    assert unproved(lean_says(samples.true_theorems())) == {}
+    shearer = certify.prove("2 * f(A | B | C) <= f(A | B) + f(B | C) + f(A | C)", classes=["polymatroid"])
+    pairs = certify.prove("7 * f(N) <= sum(f(S) for S in subsets(N, 2))", classes=["polymatroid"], n=8)
+    assert "blocks" in pairs.certificate["evidence"]["proofs"][0]
+    found = {"Shearer": shearer.backing, "averaged": pairs.backing}
+    assert unproved(lean_says(samples.true_theorems() | found)) == {}
 
 
 def test_lean_refutes_each_false_claim_when_the_verifier_is_bypassed():

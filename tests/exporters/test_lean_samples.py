@@ -37,6 +37,7 @@ TABLES = {
     "halved matroid": by_size(3, lambda k: Fraction(min(k, 2), 2)),
     "doubled matroid": by_size(2, lambda k: 2 * k),
     "budget": [min(2, (mask & 1) + (mask >> 1 & 1) + 2 * (mask >> 2)) for mask in range(8)],
+    "substitutes only": [0, 2, 2, 2, 2, 3, 3, 3, 2, 3, 3, 3, 2, 3, 3, 3],
     "xos only": [0, 1, 1, 1, 1, 1, 2, 2],
     "subadditive only": by_size(3, lambda k: (k + 1) // 2),
     "zigzag": by_size(3, lambda k: 6 + k % 2),
@@ -159,35 +160,60 @@ def true_theorems():
     }
     rank = TABLES["uniform matroid"]
     return {
-        "two items": theorem("f({1}) + f({2}) >= f({1,2})", ["polymatroid"], 2, [step("submodular", [1], [2]), step("normalised")]),
+        "two items": theorem(
+            "f({1}) + f({2}) >= f({1,2})",
+            ["polymatroid"],
+            2,
+            [step("submodular", [1], [2]), step("normalised")],
+        ),
         "a cover": theorem("2 * f(N) <= sum(f(N - {i}) for i in N)", ["xos"], 3, [halves]),
-        "an equation": theorem("f({}) == 0", ["valuation"], 1, [step("normalised")], [step("normalised", part=1)]),
+        "an equation": theorem(
+            "f({}) == 0", ["valuation"], 1, [step("normalised")], [step("normalised", part=1)]
+        ),
         "a strict one": theorem("f({1}) < 3/2", ["matroid-rank"], 1, [step("at-most-size", [1])]),
         "alternatives": theorem(
             "max(f({1}), f({2})) >= f(N) / 2", ["subadditive"], 2, {"steps": [pair], "weights": [1, 1]}
         ),
         "flips": theorem(
-            "f({1}) + f({2}) >= f(N) / 2", ["self-bounding"], 2, [step("self-bounding", [1, 2], [1, 2])], a="3/2"
+            "f({1}) + f({2}) >= f(N) / 2",
+            ["self-bounding"],
+            2,
+            [step("self-bounding", [1, 2], [1, 2])],
+            a="3/2",
         ),
         "a hundred items": theorem("f(N) <= sum(f({i}) for i in N)", ["subadditive"], 100, chain),
-        "each choice": theorem("f(A) <= len(A)", ["matroid-rank"], 2, *([step("at-most-size", s)] for s in ([], [1], [1, 2]))),
+        "each choice": theorem(
+            "f(A) <= len(A)", ["matroid-rank"], 2, *([step("at-most-size", s)] for s in ([], [1], [1, 2]))
+        ),
         "all n": theorem("f(A | B) <= f(A) + f(B - A)", ["xos"], "all", [step("subadditive", [2, 4], [3])]),
         "all n, a smaller class": theorem(
-            "f(A) + f(N - A) >= f(N) + f({})", ["gross-substitutes", "monotone"], "all", [step("submodular", [1], [2])]
+            "f(A) + f(N - A) >= f(N) + f({})",
+            ["gross-substitutes", "monotone"],
+            "all",
+            [step("submodular", [1], [2])],
         ),
         "all n, no variable": theorem("f({}) >= 0", ["subadditive"], "all", [empty]),
         "nothing to prove": theorem("f(A & B) <= f(B & A)", [], "all"),
         "an inclusion": Certificate(inclusion, None, {"rule": "inclusion"}),
         "a counterexample": counterexample(
-            rank, ["polymatroid", "xos"], [RESCAN, clauses([[1, 1, 0], [1, 0, 1], [0, 1, 1]])],
-            statement="f(A) * f(N) >= 2 * len(A)", choice={"A": [1, 2, 3]},
+            rank,
+            ["polymatroid", "xos"],
+            [RESCAN, clauses([[1, 1, 0], [1, 0, 1], [0, 1, 1]])],
+            statement="f(A) * f(N) >= 2 * len(A)",
+            choice={"A": [1, 2, 3]},
         ),
         "a class outside another": counterexample(
-            TABLES["budget"], ["submodular"], [RESCAN], implies="lien-yan", outside=violation("triple", [], [1], [2], [3])
+            TABLES["budget"],
+            ["submodular"],
+            [RESCAN],
+            implies="lien-yan",
+            outside=violation("triple", [], [1], [2], [3]),
         ),
-        "satisfied": about_function(rank, "sum(f({i}) for i in A) >= max(f(A & B), abs(f(A) - 1) - 1/2)  - 1/2"),
+        "satisfied": about_function(
+            rank, "sum(f({i}) for i in A) >= max(f(A & B), abs(f(A) - 1) - 1/2)  - 1/2"
+        ),
         "violated": about_function(rank, "f(A) < f(A | {3}) or len(A) > 2", {"A": [1, 2]}),
-    }  # fmt: skip
+    }
 
 
 def false_theorems():
@@ -195,14 +221,16 @@ def false_theorems():
     return {
         "a step short": theorem(pair, ["submodular"], 2, [step("submodular", [1], [2])]),
         "a step of another class": theorem(pair, ["monotone"], 2, [step("subadditive", [1], [2])]),
-        "a negative multiplier": theorem("f({1}) <= 0", ["subadditive"], 1, [step("nonnegative", [1], multiplier=-1)]),
+        "a negative multiplier": theorem(
+            "f({1}) <= 0", ["subadditive"], 1, [step("nonnegative", [1], multiplier=-1)]
+        ),
         "a constant too small": theorem("f({1}) <= 9/10", ["matroid-rank"], 1, [step("at-most-size", [1])]),
         "no cover": theorem("f(N) <= f({1})", ["xos"], 2, [step("cover", [1, 2], [1], weights=[1])]),
         "not strict": theorem("f({1}) < 1", ["matroid-rank"], 1, [step("at-most-size", [1])]),
         "all n": theorem("f(A | B) <= f(A)", ["xos"], "all", [step("monotone", [2, 4], [3])]),
         "not violated": about_function([0, 1], "f(A) <= 1", {"A": [1]}),
         "not satisfied": about_function([0, 1], "f(A) < 1"),
-    }  # fmt: skip
+    }
 
 
 def test_the_true_samples_are_true_and_reach_every_kind_of_evidence():

@@ -41,6 +41,20 @@ def test_the_obligation_of_a_false_theorem_is_satisfiable(label):
     assert answers(smtlib.to_smtlib(samples.false_theorems()[label])) == {True}
 
 
+def test_an_averaged_proof_has_one_unknown_for_each_size():
+    verdict = certify.prove("29 * f(N) <= sum(f(S) for S in subsets(N, 2))", classes=["polymatroid"], n=30)
+    text = certify.export(verdict, "smtlib")
+    assert text.count("declare-const") <= 31
+    assert answers(text) == {False}
+    assert "Average the sum" in certify.export(verdict, "latex")
+
+
+def test_the_evidence_against_oxs_becomes_a_search_for_trees():
+    verdict = certify.check(SetFunction.from_table(samples.TABLES["substitutes only"]), "oxs")
+    assert verdict.certificate["evidence"]["rule"] == "mason-ingleton"
+    assert answers(certify.export(verdict, "smtlib")) == {False}
+
+
 def test_a_second_solver_reads_the_script_and_names_stay_comments():
     pytest.importorskip("cvc5")
     function = SetFunction.from_table(samples.maximum_of(samples.random_clauses(5, 4)), samples.AWKWARD_NAMES)

@@ -83,7 +83,7 @@ def subset(ground: Ground, mask: int) -> str:
         f"{run[0] + 1},\\dots,{run[-1] + 1}" if len(run) > 3 else ",".join(item(ground, i) for i in run)
         for run in runs
     ]
-    separator = ",\\allowbreak\n" if len(parts) > 6 else ","
+    separator = ",\\allowbreak\n" if len(parts) > 6 or len("".join(parts)) > 80 else ","
     return f"\\{{{separator.join(parts)}\\}}" if parts else "\\emptyset"
 
 

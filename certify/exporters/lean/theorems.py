@@ -10,7 +10,7 @@ from certify.core.sets import Ground
 from certify.core.statements import Statement, nodes, read_statement
 from certify.core.statements.nodes import Node, Value
 from certify.core.verdict import Certificate
-from certify.exporters.cases import Case, in_every_naming, read_cases
+from certify.exporters.cases import Case, in_every_naming, read_cases, without_averaging
 from certify.exporters.chains import counterexample_parts, refuse
 from certify.exporters.lean import membership, syntax
 from certify.exporters.lean.statements import MAX_WRITTEN_NODES, Printer, comparison, size, violated
@@ -140,9 +140,14 @@ def _for_all_n(theorem: Theorem, statement: Statement, axioms: Axioms, count: in
     )
 
 
-def _all_cases(certificate: Certificate, statement: Statement, cases: list[Case], n: int) -> list[Case]:
-    if any(case.blocks is not None for case in cases):
-        refuse("Lean", "kind of Farkas proof", "averaged over symmetries")
+def _all_cases(
+    certificate: Certificate, statement: Statement, given: list[Case], axioms: Axioms
+) -> list[Case]:
+    n, cases = axioms.n, []
+    for case in given:
+        if (plain := without_averaging(case, axioms)) is None:
+            refuse("Lean", "kind of Farkas proof", "averaged over symmetries")
+        cases.append(plain)
     if statement.variables and not certificate.evidence["regions"]:
         if n * len(statement.variables) > MAX_CHOICE_BITS:
             raise TooLarge(
@@ -157,9 +162,13 @@ def _all_cases(certificate: Certificate, statement: Statement, cases: list[Case]
 def _farkas(certificate: Certificate, theorem: Theorem, text: str) -> Proof:
     axioms, cases = read_cases(certificate)
     statement = read_statement(text, Ground.of(axioms.n))
-    cases = _all_cases(certificate, statement, cases, axioms.n)
+    cases = _all_cases(certificate, statement, cases, axioms)
     for case in cases:
-        if sum(len(step.sets) + 2 for step in case.steps) > MAX_TERMS:
+        # A step has about two terms more than it has sets.
+        terms = sum(len(step.sets) + 2 for step in case.steps) + sum(
+            len(x.terms) for x, _ in case.alternatives
+        )
+        if terms > MAX_TERMS:
             raise TooLarge(f"the proof has more than {MAX_TERMS:,} terms, the limit for Lean")
     written = [_case(k, case, axioms, _classes(axioms.classes, theorem)) for k, case in enumerate(cases)]
     propositions, parts = [x for x, _ in written], [x for _, x in written]

@@ -48,15 +48,24 @@ theorem Condition.Met.slack {c : Condition} (met : c.Met n f) : 0 ≤ (c.linear 
 /-- Scatters the sets, so that splitting a list at one of them halves it whatever their order. -/
 def scatter (S : Nat) : Nat := (S % 2305843009213693921 + 1) ^ 3 * 1181783497276652981 % 2305843009213693951
 
+/-- `List.filter`, in the form that the kernel runs fastest. -/
+noncomputable def keep (test : Rat × Nat → Bool) (terms : List (Rat × Nat)) : List (Rat × Nat) :=
+  terms.rec [] fun t _ rest => (test t).rec rest (t :: rest)
+
+theorem keep_eq (test terms) : keep test terms = terms.filter test := by
+  induction terms with
+  | nil => rfl
+  | cons t rest ih => cases h : test t <;> simp [← ih, keep, h]
+
 /-- Whether the coefficients of each set add up to 0. `depth` only bounds the recursion. -/
-def cancels : (depth : Nat) → List (Rat × Nat) → Bool
+noncomputable def cancels : (depth : Nat) → List (Rat × Nat) → Bool
   | _, [] => true
   | 0, _ => false
   | depth + 1, terms@((_, S) :: _) =>
-    let others := terms.filter fun t => !Nat.beq t.2 S
-    combination (fun _ => 1) (terms.filter fun t => Nat.beq t.2 S) = 0
-      && cancels depth (others.filter fun t => Nat.ble (scatter t.2) (scatter S))
-      && cancels depth (others.filter fun t => !Nat.ble (scatter t.2) (scatter S))
+    let low := keep (fun t => Nat.ble (scatter t.2) (scatter S)) terms
+    combination (fun _ => 1) (keep (fun t => Nat.beq t.2 S) low) = 0
+      && cancels depth (keep (fun t => !Nat.beq t.2 S) low)
+      && cancels depth (keep (fun t => !Nat.ble (scatter t.2) (scatter S)) terms)
 
 theorem cancels_sound {depth : Nat} {terms} (ok : cancels depth terms = true) : combination f terms = 0 := by
   have split : ∀ (p : Rat × Nat → Bool) (l : List _),
@@ -82,9 +91,9 @@ theorem cancels_sound {depth : Nat} {terms} (ok : cancels depth terms = true) : 
   | succ depth ih =>
     rcases terms with _ | ⟨⟨c, S⟩, rest⟩
     · rfl
-    · simp only [cancels, Bool.and_eq_true, decide_eq_true_eq] at ok
-      rw [split (fun t => Nat.beq t.2 S), same, ok.1.1,
-        split (fun t => Nat.ble (scatter t.2) (scatter S)) (List.filter ..), ih ok.1.2, ih ok.2]
+    · simp only [cancels, keep_eq, Bool.and_eq_true, decide_eq_true_eq] at ok
+      rw [split (fun t => Nat.ble (scatter t.2) (scatter S)), ih ok.2,
+        split (fun t => Nat.beq t.2 S) (List.filter ..), same, ok.1.1, ih ok.1.2]
       simp [Rat.add_zero]
 
 /-- The sum of the steps, each a multiplier and a condition. -/
