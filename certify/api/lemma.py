@@ -47,7 +47,7 @@ def _attempt(work: Callable[[], Verdict], subject: str, text: str, details: Docu
 def _asked(entry: Entry, proof: Theorem, form: Form, question: Mapping[str, Any]) -> Verdict:
     from certify.api.prove import prove
 
-    verdict = prove(**question)
+    verdict = prove(question.get("text"), **{key: value for key, value in question.items() if key != "text"})
     asked = question.get("text") or f"it is {question['implies']}"
     where = "every n" if question.get("n") is None else f"n = {question['n']}"
     text, details = proving.heading(proof)
@@ -117,7 +117,13 @@ def run_lemma(
         )
     form = Form.PRINTED if as_printed and entry.printed else Form.DEFAULT
     with time_limit(DEFAULT_TIMEOUT if timeout is None else timeout), located(entry.id):
-        return _report(entry, form, list(_parts(entry, own, form)))
+        parts: list[Verdict] = []
+        try:
+            parts.extend(_parts(entry, own, form))
+        except Undecided as reason:
+            text = f"on the instances that were left\n{reason}"
+            parts.append(Verdict(entry.subject(form), "unknown", text, details={"scope": INSTANCES}))
+        return _report(entry, form, parts)
 
 
 def lemma(

@@ -23,6 +23,6 @@ from certify.catalogue.steps import Step, at_most, belongs, below, equal, fact
 __all__ = [
     "ALL_N", "Calculation", "Case", "Column", "Entry", "Form", "Instance", "Obligation", "Printed", "Real",
     "Step", "Theorem", "UnmetPremise", "at_most", "belongs", "below", "ceiling", "choice", "entries", "equal",
-    "exp", "fact", "find_entry", "given", "larger", "lists", "log", "log2", "number", "power", "run", "select",
-    "smaller", "sqrt", "up_to", "whole",
+    "exp", "fact", "find_entry", "given", "larger", "lists", "log", "log2", "number", "power", "run",
+    "select", "smaller", "sqrt", "up_to", "whole",
 ]  # fmt: skip

@@ -1,4 +1,4 @@
-"""The parameters of an entry. Each is read in the same way from Python, the command line and a certificate."""
+"""The parameters of an entry. Each is read alike from Python, the command line and a certificate."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -46,7 +46,7 @@ def number(
 
 
 def lists(default: Any, entry: Parameter, depth: int = 1, most: int = 100_000) -> Parameter:
-    """A list of at most ``most`` entries, or with ``depth`` 2 a list of such lists. One entry may stand alone."""
+    """A list of at most ``most`` entries, of which one may stand alone; with ``depth`` 2, a list of lists."""
 
     def read(value: Any, name: str, level: int = depth) -> Any:
         if level == 0:

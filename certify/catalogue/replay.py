@@ -161,5 +161,5 @@ def check(function: SetFunction | None, claim: Document, evidence: Document) -> 
     )
     require_same_steps(evidence["steps"], steps)
     require(status == fields["status"], f'the replay shows "{status}", and the claim is "{fields["status"]}"')
-    words = f"{entry.subject(form)} {status} on one instance, {describe(case)}. Statement: {entry.statement_in(form)}"
-    return " ".join([words, *caveats(entry, form)])
+    words = f"{entry.subject(form)} {status} on one instance, {describe(case)}."
+    return " ".join([words, "Statement:", entry.statement_in(form), *caveats(entry, form)])

@@ -80,7 +80,7 @@ class Step:
         )
 
 
-def _largest_ratio(left: Cells, right: Cells) -> int:
+def _place_of_largest_ratio(left: Cells, right: Cells) -> int:
     """The first place where left / right is greatest among right > 0, by Dinkelbach's exact iteration."""
     places = np.flatnonzero(right > 0)
     tops, bottoms = Column(left[places]), Column(right[places])
@@ -92,13 +92,20 @@ def _largest_ratio(left: Cells, right: Cells) -> int:
             return int(places[best])
 
 
+def largest_ratio(top: Operand, bottom: Operand) -> Fraction:
+    """The greatest top / bottom over the places where bottom is positive, of which there must be one."""
+    tops, bottoms, _ = aligned(top, bottom)
+    place = _place_of_largest_ratio(tops, bottoms)
+    return Fraction(int(tops[place]), int(bottoms[place]))
+
+
 def _tightest(relation: str, left: Cells, right: Cells) -> int:
     slack = right - left
     if relation == "=":
         return int(np.abs(slack if slack.any() else right).argmax())
     worst = int(slack.argmin())
     broken = slack[worst] < 0 or (relation == "<" and slack[worst] == 0)
-    return worst if broken or left.min() < 0 or right.max() <= 0 else _largest_ratio(left, right)
+    return worst if broken or left.min() < 0 or right.max() <= 0 else _place_of_largest_ratio(left, right)
 
 
 def _compared(relation: str, text: str, left: Operand | Real, right: Operand | Real, where: Where) -> Step:

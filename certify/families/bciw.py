@@ -135,7 +135,7 @@ def balcan_harvey(
     given = [listed(entry, "each set") for entry in listed(sets, "sets")]
     positions = Positions(items, (item for entry in given for item in entry))
     groups = [positions.of_set(entry, f"set {k}") for k, entry in enumerate(given, 1)]
-    b, d, tau = whole(b, "b"), whole(d, "d"), whole(tau, "tau", 1)
+    b, d, tau = whole(b, "b"), whole(d, "d"), whole(tau, "tau", 2)
     if (reason := short_capacity(groups, b, d, tau)) is not None:
         raise InputError(reason)
     # Tight groups uncross, so below rank d a single group bounds the rank of a set.

@@ -196,8 +196,8 @@ ENTRIES = [
     ),
     Entry(
         "bciw.oxs-decide",
-        "An OXS function needs exactly r trees, where r is the size of a smallest set B that is worth as much "
-        "as all items: those of a best matching of B.",
+        "An OXS function needs exactly r trees, where r is the size of a smallest set B that is worth as "
+        "much as all items: those of a best matching of B.",
         _tree_bound,
         lambda: [
             given([0, 2, 2, 3]),

@@ -1,6 +1,5 @@
 """``certify lemma``."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
