@@ -8,6 +8,7 @@ from certify.core.numbers import Exact
 from certify.core.setfunction import SetFunction
 from certify.core.sets import members
 from certify.core.statements import nodes
+from certify.verifier.axioms import Axioms
 from certify.verifier.goals import Goal
 
 # A counterexample on more items than this stays a term.
@@ -37,8 +38,13 @@ def violates(f: Callable[[int], Exact], goal: Goal) -> bool:
     return all(slack <= 0 if strict else slack < 0 for slack, strict in slacks)
 
 
-def simple_functions(goal: Goal, n: int) -> Iterator[SetFunction]:
-    """A few functions min(|S ∩ T|, k) that violate the goal, those with small values first."""
+def _shaped(count: int, knee: int, concave: bool) -> int:
+    return min(count, knee) if concave else max(count - knee, 0)
+
+
+def simple_functions(axioms: Axioms, goal: Goal) -> Iterator[SetFunction]:
+    """A few functions min(|S ∩ T|, k) and max(|S ∩ T| − k, 0) that violate the goal, small k first."""
+    n = axioms.n
     sets, everything = sorted(goal.sets), (1 << n) - 1
     supports = [
         everything,
@@ -50,10 +56,16 @@ def simple_functions(goal: Goal, n: int) -> Iterator[SetFunction]:
         (0, 0),
         *((t, k) for k in (*range(1, 9), n) for t in dict.fromkeys(supports) if k <= t.bit_count()),
     ]
-    affordable = shapes[: _MOST_EVALUATIONS // (len(sets) * (1 + n // 256) + 1)]
-
-    def is_violating(shape: tuple[int, int]) -> bool:
-        return violates(lambda s: min((s & shape[0]).bit_count(), shape[1]), goal)
-
-    for support, most in islice(filter(is_violating, affordable), _MOST_SIMPLE):
-        yield from_term(terms.minimum(terms.count(members(support)), terms.constant(most)), n)
+    may_be_convex = not {"submodular", "subadditive"} & axioms.conditions.keys() and "xos" not in axioms.names
+    knees = sorted({s.bit_count() for s in sets})[:8] if may_be_convex else []
+    affordable = _MOST_EVALUATIONS // (len(sets) * (1 + n // 256) + 1)
+    for concave, listed in ((True, shapes), (False, [(everything, k) for k in knees])):
+        violating = (
+            (t, k)
+            for t, k in listed[:affordable]
+            if violates({s: _shaped((s & t).bit_count(), k, concave) for s in sets}.__getitem__, goal)
+        )
+        for support, knee in islice(violating, _MOST_SIMPLE):
+            count, level = terms.count(members(support)), terms.constant(knee)
+            below = terms.minimum(count, level)
+            yield from_term(below if concave else terms.subtract(count, below), n)

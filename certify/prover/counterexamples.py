@@ -1,6 +1,5 @@
 """Turning a candidate into a certified counterexample, and making its values small."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -15,7 +14,6 @@ from certify.engines import smt
 from certify.prover.candidates import violates
 from certify.prover.encoding import Encoding
 from certify.prover.solving import obligation
-from certify.verifier.axioms import Axioms
 from certify.verifier.choices import write_choice
 from certify.verifier.goals import Goal
 from certify.verifier.theorems import Theorem
@@ -23,7 +21,6 @@ from certify.verifier.theorems import Theorem
 MOST_ITEMS_TO_SHRINK = 5
 _BOUNDS = (1, 2, 3, 4, 5, 6, 8, 12, 16)
 _EFFORT = 1_000_000
-_MODELS_FOR_EACH_BOUND = 100
 
 
 @dataclass(frozen=True)
@@ -95,20 +92,3 @@ def shrunk(found: Counterexample) -> Counterexample:
                     confirmed(theorem, SetFunction.from_table(encoding.values(answer.model)), goal) or found
                 )
     return found
-
-
-def small_members(axioms: Axioms) -> Iterator[SetFunction]:
-    """Some functions in the classes with small whole values, for a class that has no inequalities to break."""
-    encoding = Encoding(axioms.n, whole=True)
-    encoding.inside(axioms)
-    limits = [_bounded(encoding, bound) for bound in (1, 2, 3, 4)]
-    session = smt.Session(encoding.script, task="looking for a counterexample")
-    for limit in limits:
-        for _ in range(_MODELS_FOR_EACH_BOUND):
-            if not (answer := session.solve(*limit)).sat:
-                break
-            values = encoding.values(answer.model)
-            session.require(
-                smt.negate(smt.all_of(smt.eq(encoding.value(s), x) for s, x in enumerate(values)))
-            )
-            yield SetFunction.from_table(values)

@@ -1,12 +1,11 @@
 """Classes as SMT-LIB. An ``unsat`` about these scripts is trusted, so each line here must be true."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import combinations
 
 from certify.core.budget import checkpoint
 from certify.core.errors import Undecided
 from certify.core.numbers import Exact
-from certify.core.sets import mask_of, members, subsets
+from certify.core.sets import members, subsets
 from certify.engines import smt
 from certify.prover import places
 from certify.verifier import balanced
@@ -30,11 +29,7 @@ def necessary(name: str, n: int, a: Exact = 1) -> Iterator[Requirement]:
         for condition in conditions_of(other, a):
             yield from (r for _, r in places.requirements_at(condition, n, places.all_places(condition, n)))
     if name == "xos":
-        for size in range(2, min(n, balanced.MOST_ITEMS) + 1):
-            for items in combinations(range(n), size):
-                for collection in balanced.balanced_collections(size):
-                    parts = [mask_of(items[k] for k in members(part)) for part in collection]
-                    yield (cover_inequality(mask_of(items), parts, list(collection.values())),)
+        yield from ((cover_inequality(x.sets[0], x.sets[1:], x.weights),) for x in places.covers(n))
 
 
 class Encoding:

@@ -87,7 +87,7 @@ def _chain(start: Inequality, steps: Sequence[Step], axioms: Axioms, name: Namer
     """Subtract the steps one by one, each time one that uses only terms that are there, if there is one."""
     left = [(step, axioms.inequality(step)) for step in steps]
     lines, current = [], start
-    while left and len(lines) < MOST_STEPS:
+    while left:
         have = current.terms
         misfits = [_misfit(step, row, have) for step, row in left]
         step, row = left.pop(misfits.index(min(misfits)))
@@ -100,9 +100,25 @@ def _chain(start: Inequality, steps: Sequence[Step], axioms: Axioms, name: Namer
     return lines
 
 
+def _show_products(proof: Proof, axioms: Axioms, name: Namer) -> list[str]:
+    listed = [*proof.products, *([step] for step in proof.steps)]
+    lines = [
+        "one side less the other is the sum of these, in which an axiom says that each bracket is at least 0:"
+    ]
+    for steps in listed[:MOST_STEPS]:
+        factors = " × ".join(f"[{_shown(axioms.inequality(step), name)}]" for step in steps)
+        lines.append(
+            f"  {show_number(steps[0].multiplier)} × {factors}  {', '.join(x.condition for x in steps)}"
+        )
+    return lines + [f"  … {len(listed) - MOST_STEPS:,} more, which are in the certificate"] * (
+        len(listed) > MOST_STEPS
+    )
+
+
 def show_proof(proof: Proof, goal: Goal, axioms: Axioms, name: Namer) -> list[str]:
     """The proof as a chain from the larger side of the goal down to the smaller one."""
-    alternatives = goal.alternatives or ()
+    if (alternatives := goal.alternatives) is None:
+        return _show_products(proof, axioms, name)
     wanted = weighted_sum((w, x) for w, (x, _) in zip(proof.weights, alternatives, strict=True))
     lines = []
     if len(alternatives) > 1:
@@ -110,21 +126,23 @@ def show_proof(proof: Proof, goal: Goal, axioms: Axioms, name: Namer) -> list[st
         lines.append(
             f"{options}: they cannot all fail, since with the weights {', '.join(map(show_number, proof.weights))} they add up to"
         )
-    hidden = f"… {len(proof.steps) - MOST_STEPS:,} more steps, which are in the certificate"
-    if proof.blocks is not None:
+    # A chain of long sums would show nothing of what each step changes.
+    if proof.blocks is not None or len(proof.steps) > MOST_STEPS:
+        blocks = ", ".join(map(name, proof.blocks or ()))
         lines.append(
-            f"average these over all permutations within {', '.join(map(name, proof.blocks))}, and add them up:"
+            f"average these over all permutations within {blocks}, and add them up:"
+            if blocks
+            else "add these up:"
         )
         for step in proof.steps[:MOST_STEPS]:
             lines.append(
                 f"  {show_number(step.multiplier)} × [{show_inequality(axioms.inequality(step), name)}]  {step.condition}"
             )
-        return lines + [f"  {hidden}"] * (len(proof.steps) > MOST_STEPS)
+        more = len(proof.steps) - MOST_STEPS
+        return lines + [f"  … {more:,} more steps, which are in the certificate"] * (more > 0)
     chain = _chain(_side(wanted, 1), proof.steps, axioms, name)
     end = f"≥ {_shown(_side(wanted, -1), name)}"
-    if len(proof.steps) > MOST_STEPS:
-        chain += [(hidden, ""), (end, "")]
-    elif (surplus := wanted.constant - axioms.total(proof.steps).constant) or not chain:
+    if (surplus := wanted.constant - axioms.total(proof.steps).constant) or not chain:
         chain.append((end.replace("≥", ">") if surplus else end, ""))
     width = max((len(text) for text, _ in chain if len(text) <= _WIDEST), default=0)
     steps = [f"{text:{width}}   {reason and 'by ' + reason}".rstrip() for text, reason in chain]

@@ -6,7 +6,8 @@ from itertools import combinations
 from certify.core.budget import checkpoint
 from certify.core.errors import Undecided
 from certify.core.sets import mask_of, members
-from certify.verifier.axioms import Axioms, Step
+from certify.verifier import balanced
+from certify.verifier.axioms import COVER, Axioms, Step
 from certify.verifier.conditions import Condition, Place
 from certify.verifier.inequalities import Requirement
 
@@ -44,14 +45,18 @@ def all_places(condition: Condition, n: int) -> Iterator[Place]:
     return condition.places(n)
 
 
+def least_above(small: int, rising: Iterable[int]) -> list[int]:
+    """The minimal supersets of a set, among sets that are listed by size."""
+    found: list[int] = []
+    for large in rising:
+        if not small & ~large and all(other & ~large for other in found):
+            found.append(large)
+    return found
+
+
 def _least_supersets(family: Collection[int]) -> Iterator[Place]:
-    ordered = sorted(family, key=int.bit_count)
-    for k, small in enumerate(ordered):
-        found: list[int] = []
-        for large in ordered[k + 1 :]:
-            if not small & ~large and all(other & ~large for other in found):
-                found.append(large)
-                yield small, large & ~small
+    rising = sorted(family, key=int.bit_count)
+    return ((s, large & ~s) for k, s in enumerate(rising) for large in least_above(s, rising[k + 1 :]))
 
 
 def places_within(condition: Condition, n: int, family: Collection[int]) -> Iterable[Place]:
@@ -95,3 +100,12 @@ def requirements_at(
             checkpoint("writing out the axioms")
         for part, requirement in enumerate(condition.requirements(n, place)):
             yield Step(condition.name, place, part), requirement
+
+
+def covers(n: int) -> Iterator[Step]:
+    """The fractional covers that define XOS, of each set of at most five items."""
+    for size in range(2, min(n, balanced.MOST_ITEMS) + 1):
+        for items in combinations(range(n), size):
+            for collection in balanced.balanced_collections(size):
+                parts = [mask_of(items[k] for k in members(part)) for part in collection]
+                yield Step(COVER, (mask_of(items), *parts), weights=tuple(collection.values()))

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import islice
 from operator import and_, or_
 
-from certify.core import terms
 from certify.core.budget import checkpoint, seconds_left, time_limit
 from certify.core.errors import TooLarge, Undecided
 from certify.core.setfunction import SetFunction
@@ -15,8 +15,9 @@ from certify.core.statements import count_regions, read_statement
 from certify.core.verdict import Certificate
 from certify.engines import smt
 from certify.prover import linear, reductions
-from certify.prover.candidates import from_term, padded, simple_functions
-from certify.prover.counterexamples import Counterexample, confirmed, shrunk, small_members
+from certify.prover.candidates import MOST_TABULATED, padded, simple_functions
+from certify.prover.counterexamples import Counterexample, confirmed, shrunk
+from certify.prover.enumerating import Census, functions
 from certify.prover.rows import is_linear
 from certify.prover.solving import Unsatisfiable, obligation
 from certify.verifier.axioms import MERGEABLE, Axioms
@@ -32,6 +33,7 @@ MOST_ITEMS_REPROVED = 8
 SECONDS_TO_REPROVE = 20.0
 _FEW_CHOICES = 1000
 _FEW_REGIONS = 8
+_MOST_TABLES = 2000
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,9 @@ def _results(axioms: Axioms, goal: Goal, thorough: bool) -> Iterator[Proof | Uns
     """Proofs of the goal and candidates against it, the cheap ones first."""
     convex = goal.alternatives is not None and is_linear(axioms)
     if goal.alternatives is None:
-        yield from simple_functions(goal, axioms.n)
+        yield from simple_functions(axioms, goal)
+        for family in (goal.sets | {0}, None):
+            yield from reductions.products(axioms, goal, family)
     else:
         for reduction in reductions.QUICK:
             yield from reduction(axioms, goal)
@@ -128,7 +132,7 @@ def _by_goals(theorem: Theorem, regions: bool = False, thorough: bool = True) ->
 
 def _refuted_on(theorem: Theorem, n: int) -> Counterexample | None:
     """A counterexample on n items, if one is found."""
-    with suppress(Undecided, TooLarge):
+    with suppress(Undecided, TooLarge), time_limit(_half_the_time() / 2):
         if isinstance(result := _by_goals(replace(theorem, n=n)), Counterexample):
             return shrunk(result)
     checkpoint("looking for a small counterexample")
@@ -139,7 +143,7 @@ def _widened(theorem: Theorem, small: Counterexample | None) -> Counterexample |
     """A counterexample on the theorem's own items, from one on fewer, if worthless items leave it one."""
     if small is None or theorem.n is None:
         return small
-    if small.function.n > theorem.n:
+    if small.function.n > min(theorem.n, MOST_TABULATED):
         return None
     function = padded(small.function, range(small.function.n), theorem.n)
     if theorem.statement is None:
@@ -172,7 +176,7 @@ def _by_regions(theorem: Theorem, regions: int) -> Proved | Counterexample | Non
     checkpoint("proving on the Venn regions")
     if found is None or found.function.n > _FEW_REGIONS:
         found = (_refuted_by_single_items(theorem, count) if count <= _FEW_REGIONS else None) or found
-    most = min(found.function.n if found else regions, regions if theorem.n is None else theorem.n)
+    most = min(found.function.n if found else regions, regions if theorem.n is None else theorem.n - 1)
     for n in range(1, most + 1):
         if count_tuples(n, count) <= _FEW_CHOICES and (small := _refuted_on(theorem, n)):
             found = small
@@ -189,12 +193,10 @@ def _against_oxs(theorem: Theorem) -> Counterexample:
         result = settle(replace(theorem, implies=larger))
         if isinstance(result, Counterexample) and (found := confirmed(theorem, result.function, None)):
             return found
-    # Three pairs of parallel items in rank 2: the smallest matroid that is not transversal.
-    pairs = terms.minimum(terms.Gates("any", [[0, 1], [2, 3], [4, 5]], [1, 1, 1]), terms.constant(2))
-    if n >= 6 and (found := confirmed(theorem, from_term(pairs, n), None)):
-        return found
-    for size in range(min(n, 4), min(n, 5) + 1):
-        for function in small_members(Axioms(size, theorem.classes, theorem.a)):
+    # Small tables first, and on few items before many.
+    for size, high in ((4, 3), (5, 2), (6, 2), (5, 4), (7, 2)):
+        census = Census(theorem.classes, min(size, n), high, up_to_isomorphism=True, a=theorem.a)
+        for function in islice(functions(census), _MOST_TABLES):
             if found := _widened(theorem, confirmed(theorem, function, None)):
                 return found
     raise Undecided("oxs has no inequalities to prove, and no small member of the classes is outside it")

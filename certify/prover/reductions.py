@@ -5,12 +5,14 @@ Each is sound. It yields a proof, or functions that may be counterexamples, or n
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, combinations_with_replacement
 
 from certify.core import terms
 from certify.core.budget import checkpoint
 from certify.core.setfunction import SetFunction
 from certify.core.sets import mask_of, members
+from certify.core.statements import nodes
+from certify.engines import lp
 from certify.prover import linear, places
 from certify.prover.candidates import from_term, padded, simple_functions
 from certify.prover.rows import Rows
@@ -20,6 +22,7 @@ from certify.verifier.conditions import Monotone, Nonnegative, Normalised, Place
 from certify.verifier.farkas import Proof
 from certify.verifier.goals import Goal
 from certify.verifier.inequalities import Inequality
+from certify.verifier.quadratics import quadratic, times
 
 Results = Iterator[Proof | SetFunction]
 
@@ -28,6 +31,7 @@ FEW_ITEMS = 6
 MOST_SETS = 400
 MOST_SETS_TO_PAIR = 130
 MOST_PROFILES = 20_000
+MOST_FACTORS = 160
 MOST_ROWS = 100_000
 _KEEP_UNDER_MERGING = {"normalised", "nonnegative", "monotone", "submodular", "supermodular", "subadditive"}
 _KEEP_UNDER_MERGING |= {"sum", "maximum", COVER}
@@ -82,14 +86,9 @@ def clauses(axioms: Axioms, goal: Goal) -> Results:
         yield from_term(terms.maximum(terms.linear({}), *found), axioms.n)
 
 
-def simple(axioms: Axioms, goal: Goal) -> Results:
-    """No program at all: a few functions that often are counterexamples."""
-    return simple_functions(goal, axioms.n)
-
-
 def prefixes(axioms: Axioms, goal: Goal) -> Results:
     """The goal's sets, and the chain {1}, {1,2}, …, N."""
-    if FEW_ITEMS < axioms.n < MOST_SETS:
+    if axioms.n < MOST_SETS:
         yield from _within(axioms, goal, goal.sets | {(1 << k) - 1 for k in range(axioms.n + 1)})
 
 
@@ -119,7 +118,7 @@ def _pairs_proved(axioms: Axioms, goal: Goal, pairs: Iterable[Place], growths: I
 
 
 def _is_modular_sided(axioms: Axioms) -> bool:
-    return axioms.n > FEW_ITEMS and bool({"submodular", "supermodular"} & axioms.conditions.keys())
+    return bool({"submodular", "supermodular"} & axioms.conditions.keys())
 
 
 def chain(axioms: Axioms, goal: Goal) -> Results:
@@ -134,23 +133,39 @@ def chain(axioms: Axioms, goal: Goal) -> Results:
 
 def lattice(axioms: Axioms, goal: Goal) -> Results:
     """The unions and intersections of the goal's sets, while they are few."""
-    if axioms.n > FEW_ITEMS:
-        yield from _within(axioms, goal, closure(goal.sets | {0}, min(MOST_SETS, 1 << axioms.n - 2) // 2))
+    return _within(axioms, goal, closure(goal.sets | {0}, min(MOST_SETS, 1 << axioms.n) // 2))
+
+
+def _paired(axioms: Axioms, goal: Goal, sets: set[int], crossing: list[tuple[int, int]]) -> Results:
+    """Submodularity at these pairs, with each new union or intersection tied to its neighbours in ``sets``."""
+    growths = list(places.places_within(Monotone(), axioms.n, sets))
+    rising = sorted(sets, key=int.bit_count)
+    for new in sorted({x for a, b in crossing for x in (a | b, a & b)} - sets):
+        checkpoint("writing out the axioms")
+        growths += [(new, s) for s in places.least_above(new, rising)]
+        growths += [(~s, new) for s in places.least_above(~new, [~s for s in reversed(rising)])]
+    return _pairs_proved(axioms, goal, crossing, growths)
+
+
+def unions(axioms: Axioms, goal: Goal) -> Results:
+    """Pairs whose union is one of the goal's sets, or of their unions if those are few."""
+    sets = closure(goal.sets | {0}, MOST_SETS_TO_PAIR // 2, intersections=False) or goal.sets | {0}
+    if _is_modular_sided(axioms) and axioms.n > FEW_ITEMS and len(sets) <= MOST_SETS:
+        # Any two large sets have N as their union, which says little about them.
+        common = (1 << axioms.n) - 1 if len(sets) > MOST_SETS_TO_PAIR else -1
+        crossing = [(a, b) for a, b in combinations(sorted(sets), 2) if a & ~b and common != a | b in sets]
+        yield from _paired(axioms, goal, sets, crossing)
 
 
 def pairs(axioms: Axioms, goal: Goal) -> Results:
-    """Submodularity at each pair of the goal's sets, or of their unions, wherever that leads."""
+    """All pairs of the goal's sets, or of their unions if those are few."""
     sets = closure(goal.sets | {0}, MOST_SETS_TO_PAIR, intersections=False) or goal.sets | {0}
-    if not _is_modular_sided(axioms) or len(sets) > MOST_SETS_TO_PAIR:
-        return
-    crossing = [(a, b) for a, b in combinations(sorted(sets), 2) if a & ~b]
-    growths = list(places.places_within(Monotone(), axioms.n, sets))
-    for new in sorted({x for a, b in crossing for x in (a | b, a & b)} - sets):
-        checkpoint("writing out the axioms")
-        below, above = [s for s in sets if not s & ~new], [s for s in sets if not new & ~s]
-        growths += [(s, new) for s in below if not any(s != t and not s & ~t for t in below)]
-        growths += [(new, s) for s in above if not any(s != t and not t & ~s for t in above)]
-    yield from _pairs_proved(axioms, goal, crossing, growths)
+    if (
+        _is_modular_sided(axioms)
+        and axioms.n > FEW_ITEMS
+        and len(sets) <= min(MOST_SETS_TO_PAIR, 1 << axioms.n - 3)
+    ):
+        yield from _paired(axioms, goal, sets, [(a, b) for a, b in combinations(sorted(sets), 2) if a & ~b])
 
 
 def split_items(sets: Collection[int], n: int, most: int) -> list[int] | None:
@@ -199,8 +214,45 @@ def full(axioms: Axioms, goal: Goal) -> Results:
         yield SetFunction.from_table([point.get(s, 0) for s in range(1 << axioms.n)])
 
 
+def products(axioms: Axioms, goal: Goal, family: Collection[int] | None) -> Results:
+    """For a quadratic goal: the linear axioms and their products in pairs, among these sets or all."""
+    n = axioms.n
+    if (only := quadratic(goal.formula, n)) is None or (family is None and n > 4):
+        return
+    steps = [
+        step
+        for condition in places.essential(axioms)
+        for where in [condition.places(n) if family is None else places.places_within(condition, n, family)]
+        for step, requirement in places.requirements_at(condition, n, where)
+        if len(requirement) == 1 and requirement[0].terms
+    ]
+    steps += places.covers(n) if family is None and places.needs_clauses(axioms) else []
+    if len(steps) > MOST_FACTORS:
+        return
+    forms = [axioms.inequality(step) for step in steps]
+    both = list(combinations_with_replacement(range(len(steps)), 2))
+    outcome = lp.minimise(only[0].terms, [*forms, *(times(forms[j], forms[k], n) for j, k in both)])
+    if isinstance(outcome, lp.Optimal) and nodes.make(goal.formula.op, outcome.value + only[0].constant):
+        used = sorted(outcome.multipliers.items())
+        multiplied = [(both[r - len(steps)], y) for r, y in used if r >= len(steps)]
+        yield Proof(
+            [replace(steps[r], multiplier=y) for r, y in used if r < len(steps)],
+            products=[(replace(steps[j], multiplier=y), steps[k]) for (j, k), y in multiplied],
+        )
+
+
 Reduction = Callable[[Axioms, Goal], Results]
 
 # Switches: what is tried before the full program, in this order.
-QUICK: tuple[Reduction, ...] = (listed, clauses, simple, prefixes, symmetric, chain, lattice, pairs)
+QUICK: tuple[Reduction, ...] = (
+    listed,
+    clauses,
+    simple_functions,
+    prefixes,
+    lattice,
+    unions,
+    symmetric,
+    chain,
+    pairs,
+)
 THOROUGH: tuple[Reduction, ...] = (merged, full)

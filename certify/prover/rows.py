@@ -50,6 +50,9 @@ class Rows:
         for condition in places.essential(axioms):
             if condition.name in _GENERATED and GENERATE_FROM <= n <= 12:
                 rows._generated.append(condition)
+            elif condition.name == "monotone" and "submodular" in axioms.conditions and n > GENERATE_FROM:
+                # An item's last marginal value is its least.
+                rows.add_places(condition, [((1 << n) - 1 - (1 << i), 1 << i) for i in range(n)])
             elif condition.name not in ("triple", "whole"):
                 rows.add_places(condition, places.all_places(condition, n))
         if places.needs_clauses(axioms):

@@ -12,6 +12,7 @@ from certify.core.numbers import Exact, json_number
 from certify.verifier.axioms import STEPS, Axioms, Step, weighted_sum
 from certify.verifier.goals import Goal
 from certify.verifier.inequalities import Inequality
+from certify.verifier.quadratics import quadratic, times
 from certify.verifier.shapes import NUMBER, SET, Shape, list_of, record, require, write_set
 
 
@@ -19,22 +20,28 @@ from certify.verifier.shapes import NUMBER, SET, Shape, list_of, record, require
 class Proof:
     """The goal's alternatives times ``weights`` are at least the sum of the ``steps``.
 
-    With ``blocks``, the sum is first averaged over the permutations that keep each block.
+    With ``blocks``, the sum is first averaged over the permutations that keep each block. A quadratic goal
+    may have ``products`` of two steps in the sum too.
     """
 
     steps: Sequence[Step]
     weights: Sequence[Exact] = (1,)
     blocks: Sequence[int] | None = None
+    products: Sequence[Sequence[Step]] = ()
 
     def document(self) -> Document:
         """The proof as certificates hold it."""
         data: Document = {"steps": [step.document() for step in self.steps]}
+        if self.products:
+            data["products"] = [[step.document() for step in pair] for pair in self.products]
         if tuple(self.weights) != (1,):
             data["weights"] = [json_number(weight) for weight in self.weights]
         return data if self.blocks is None else data | {"blocks": [write_set(block) for block in self.blocks]}
 
 
-_FIELDS = record({"steps": STEPS}, {"weights": list_of(NUMBER), "blocks": list_of(SET)})
+_FIELDS = record(
+    {"steps": STEPS}, {"weights": list_of(NUMBER), "blocks": list_of(SET), "products": list_of(STEPS)}
+)
 
 
 def _read_proof(data: Any, n: int) -> Proof:
@@ -58,11 +65,21 @@ def is_symmetric(inequality: Inequality, blocks: Sequence[int]) -> bool:
 
 def check_proof(proof: Proof, goal: Goal, axioms: Axioms) -> None:
     """Reject unless the proof shows the goal for every function that satisfies the axioms."""
-    if goal.alternatives is None:
-        raise Rejected("a sum of axioms proves only linear goals")
-    require(len(proof.weights) == len(goal.alternatives), "there must be one weight for each alternative")
-    weighted = list(zip(proof.weights, goal.alternatives, strict=True))
-    wanted, shown = weighted_sum((w, x) for w, (x, _) in weighted), axioms.total(proof.steps)
+    alternatives = goal.alternatives
+    if alternatives is None:
+        if (only := quadratic(goal.formula, axioms.n)) is None or proof.blocks is not None:
+            raise Rejected("a sum of axioms proves only linear goals, or quadratic ones without blocks")
+        alternatives = (only,)
+    else:
+        require(not proof.products, "products are for quadratic goals")
+    require(len(proof.weights) == len(alternatives), "there must be one weight for each alternative")
+    require(all(len(pair) == 2 for pair in proof.products), "a product has two steps")
+    weighted = list(zip(proof.weights, alternatives, strict=True))
+    wanted = weighted_sum((w, x) for w, (x, _) in weighted)
+    products = (
+        times(axioms.total([first]), axioms.total([second]), axioms.n) for first, second in proof.products
+    )
+    shown = weighted_sum((1, part) for part in (axioms.total(proof.steps), *products))
     blocks = proof.blocks
     if blocks is not None:
         sizes = sum(block.bit_count() for block in blocks)
