@@ -1,0 +1,82 @@
+"""Searching for a counterexample to a guarantee, a lemma or a conjecture."""
+
+from collections.abc import Callable
+from typing import Any
+
+from certify.core.budget import time_limit
+from certify.core.documents import Document
+from certify.core.errors import InputError
+from certify.core.limits import DEFAULT_TIMEOUT
+from certify.core.setfunction import SetFunction
+from certify.engines.executors import Executor, working_on
+from certify.hunting import Hunt, Property, conjecture, registry
+from certify.hunting.searching import Search
+from certify.learners.base import whole
+from certify.strategies.choices import Functions
+
+DEFAULT_EXAMPLES = 300
+
+Subject = str | type[Any] | Property | Callable[[SetFunction], Any]
+
+
+def hunts() -> list[Document]:
+    """Each id that can be hunted, with its properties."""
+    listed: dict[str, list[Document]] = {}
+    for name, hunted in registry.built_in().items():
+        row = {"name": name, "claim": hunted.claim, "as_printed": bool(hunted.printed)}
+        listed.setdefault(registry.statement_of(name), []).append(row)
+    return [{"id": statement, "properties": rows} for statement, rows in listed.items()]
+
+
+def _properties(
+    subject: Subject, over: str | Functions | None, as_printed: bool
+) -> tuple[str, dict[str, Property | None]]:
+    if over is not None and isinstance(subject, str | type | Property):
+        raise InputError("over goes with a conjecture, a function of f; anything else has its own cases")
+    if isinstance(subject, str):
+        names = [hunted.name for hunted in registry.named(subject, as_printed)]
+        return names[0] if "/" in subject else registry.statement_of(names[0]), dict.fromkeys(names)
+    if isinstance(subject, type):
+        guarantees = registry.guarantees_of(subject, as_printed)
+        return subject.__name__, {one.name: one.property_of(as_printed, subject) for one in guarantees}
+    if as_printed:
+        raise InputError("as_printed goes with the id of a paper's statement")
+    own = subject if isinstance(subject, Property) else conjecture(subject, over=over)
+    return own.name, {own.name: own}
+
+
+def hunt(
+    subject: Subject,
+    *,
+    over: str | Functions | None = None,
+    as_printed: bool = False,
+    seed: int = 0,
+    examples: int = DEFAULT_EXAMPLES,
+    round: int | None = None,
+    timeout: float | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Hunt:
+    """Search for a counterexample, and shrink it. Finding none proves nothing.
+
+    ``subject`` is a statement's id, a subclass of a built-in learner, a ``certify.hunting.Property``, or a
+    conjecture about the functions ``over`` (see ``certify.hunting.conjecture``). Each property gets up to
+    ``examples`` cases, in seeded rounds; ``round`` runs just one of them again.
+
+    >>> found = hunt(lambda f: (sum(f({i}) for i in f.items), f(f.items)), over="unit-demand")
+    >>> found.status, found.counterexample.case.function.values()
+    ('fails', [0, 1, 1, 1])
+    """
+    name, properties = _properties(subject, over, as_printed)
+    only = None if round is None else whole(round, "the round")
+    search = Search(
+        name, properties, as_printed, whole(seed, "the seed", 0), whole(examples, "examples"), only
+    )
+    limit = DEFAULT_TIMEOUT if timeout is None else timeout
+    if isinstance(subject, str):
+        with time_limit(limit), working_on(jobs, scheduler) as executor:
+            return search.run(executor)
+    if jobs != 1 or scheduler is not None:
+        raise InputError("only a hunt by id can be spread; your own property runs in this process")
+    with time_limit(limit):
+        return search.run(Executor())
