@@ -41,9 +41,9 @@ def through_floats(cells: Cells, linear_map: Callable[[Cells], Cells]) -> Cells:
 
     The map gets float64 limbs so short that none of its sums can round, whatever their order.
     """
-    bits = 52 - len(cells).bit_length()
-    shifts = range(0, max(magnitude(cells).bit_length(), 1), bits)
-    cells = widened(cells, magnitude(cells))
+    bits, largest = 52 - len(cells).bit_length(), magnitude(cells)
+    shifts = range(0, max(largest.bit_length(), 1), bits)
+    cells = widened(cells, largest)
     total = linear_map((cells >> shifts[-1]).astype(np.float64)).astype(np.int64)
     for shift in reversed(shifts[:-1]):
         checkpoint("adding long integers")

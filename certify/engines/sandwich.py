@@ -42,7 +42,7 @@ class Sandwich:
     def __init__(self, rows: Rows, lower: Cells, upper: Cells, nonnegative: bool = True) -> None:
         self.rows, self.lower, self.upper, self.nonnegative = rows, lower, upper, nonnegative
         self._floored, self._capped = lower > 0, upper > 0
-        self._unit = max(magnitude(lower), magnitude(upper), 1)
+        self._unit = 1 << max(magnitude(lower), magnitude(upper)).bit_length()
         self._search: Search | None = None
         if all(
             int(side[side > 0].min(initial=self._unit)) * _FLOAT_RANGE > self._unit for side in self._wide()
@@ -117,7 +117,7 @@ class Sandwich:
 
         def difference(first: Cells, second: Cells) -> Cells:
             wide = magnitude(first) + magnitude(second) >= 1 << 63
-            return (first.astype(object) if wide else first) - second
+            return np.asarray((first.astype(object) if wide else first) - second)
 
         sums, capped = totals(self.rows, cells), scale / t if t else None
         shortfall = difference(times(self.lower, scale.denominator), times(sums, scale.numerator))

@@ -7,6 +7,7 @@ from certify.core.errors import InputError
 from certify.core.text import no_such
 from certify.learners.base import Approximator, Learner
 from certify.learners.comparing import Comparison, Factor, compare, squared_error
+from certify.learners.ellipsoid import Ellipsoid
 from certify.learners.low_degree import (
     AgnosticSubmodular,
     AgnosticXOS,
@@ -41,6 +42,7 @@ __all__ = [
     "Approximator",
     "Comparison",
     "Contradiction",
+    "Ellipsoid",
     "Factor",
     "JuntaSubmodular",
     "JuntaXOS",
@@ -72,7 +74,7 @@ LEARNERS: dict[str, type[Learner]] = {
     kind.name: kind
     for kind in (
         *(XOS, Subadditive, XOSTrees, OXSLeaves, Algorithm1, LeastFactor, UnitDemand, Algorithm2, MetaItems),
-        *(Singletons, PriceDoubling, PriceSearch, Prices, MixedPricing),
+        *(Singletons, Ellipsoid, PriceDoubling, PriceSearch, Prices, MixedPricing),
         *(LowDegree, JuntaSubmodular, JuntaXOS, AgnosticSubmodular, AgnosticXOS),
     )
 }

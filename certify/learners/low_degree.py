@@ -24,7 +24,8 @@ from certify.learners.samples import Sample
 
 def _sums(sample: Sample, items: Sequence[int], degree: int) -> Cells:
     rows = sample.rows if list(items) == list(range(sample.n)) else sample.rows[:, list(items)]
-    return correlations(rows, times(sample.values.cells, sample.counts), degree)
+    labels = sample.values.cells
+    return correlations(rows, labels if sample.size == len(labels) else times(labels, sample.counts), degree)
 
 
 def _at_least(sample: Sample, sums: Cells, squared: Fraction) -> Cells:
@@ -238,7 +239,7 @@ class JuntaXOS(_Junta):
         return _ceiling_root(10 / error**2 + 1) // 2
 
     def _threshold(self, n: int) -> Fraction:
-        return self._part() ** 4 / (4 * 9 ** max(self.needed_degree(n) - 1, 0))
+        return self._part() ** 4 / (4 * Fraction(9) ** max(self.needed_degree(n) - 1, 0))
 
     def _selection(self, n: int) -> tuple[int, Fraction, Fraction]:
         return n, self._threshold(n) / 4, 2 / self._threshold(n)

@@ -6,7 +6,7 @@ from certify.core.errors import InputError
 from certify.core.numbers import Exact, Number, parameter, show_number
 from certify.core.setfunction import SetFunction, boolean_rows
 from certify.core.sets import masks_of
-from certify.core.values import Cells, Values
+from certify.core.values import Cells, Table, Values
 from certify.engines.integers import times, widened
 
 
@@ -31,6 +31,12 @@ class ValueOracle(_Oracle):
         found = self._function.batch(rows)
         self.queries += len(found)
         return found
+
+    def table(self) -> Table:
+        """Every value: 2^n queries."""
+        table = self._function.table()
+        self.queries += len(table)
+        return table
 
 
 class PriceOracle(_Oracle):

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 from certify.core import terms
 from certify.core.budget import checkpoint
 from certify.core.errors import InputError
-from certify.core.numbers import Exact
+from certify.core.numbers import Exact, show_number
 from certify.core.setfunction import SetFunction
 from certify.core.text import counted, no_such
 from certify.learners.base import Approximator, whole
@@ -84,13 +84,19 @@ class Singletons(Approximator):
 
 
 @dataclass(kw_only=True, eq=False)
-class PriceSearch(Singletons):
-    """The classes of `singletons`, to a factor `bound`, by binary search on each item's price."""
-
+class _Quoting(Singletons):
     highest: int
-    name: ClassVar[str] = "price-search"
     statement: ClassVar[str] = "bciw.thm-8"
     model: ClassVar[str] = "prices"
+
+    def assumed(self) -> str:
+        return f"{super().assumed()}, with values up to {show_number(whole(self.highest, 'highest', 0))}"
+
+
+class PriceSearch(_Quoting):
+    """The classes of `singletons`, to a factor `bound`, by binary search on each item's price."""
+
+    name = "price-search"
 
     def estimate(self, oracle: Any, item: int) -> Exact:
         low, high = 0, whole(self.highest, "highest", 0)
@@ -104,18 +110,15 @@ class PriceSearch(Singletons):
 
 
 @dataclass(kw_only=True, eq=False)
-class PriceDoubling(Singletons):
+class PriceDoubling(_Quoting):
     """The classes of `singletons`, to a factor 2·`bound`, by doubling each item's price.
 
     The paper's list 1, 2, 4, …, H/2, H is right only if H is a power of two. ``as_printed`` picks one of its
     two readings: "powers" (or True) and "halvings".
     """
 
-    highest: int
     as_printed: bool | str = False
     name: ClassVar[str] = "price-doubling"
-    statement: ClassVar[str] = "bciw.thm-8"
-    model: ClassVar[str] = "prices"
 
     def prices(self) -> list[Exact]:
         """The prices that are quoted, in increasing order."""

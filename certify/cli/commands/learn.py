@@ -1,0 +1,140 @@
+"""``certify learn``."""
+
+from dataclasses import MISSING, fields
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from certify.cli import options
+from certify.cli.output import EXIT_CODES, say, say_json
+from certify.cli.reading import with_read_options
+from certify.core.errors import InputError, Undecided, located
+from certify.core.text import printable
+from certify.formats.options import ReadOptions
+
+_PARAMETERS = {
+    "ratio": "R in w ≤ f^p ≤ R·w.",
+    "power": "p in w ≤ f^p ≤ R·w.",
+    "slack": "What is added to the ratio.",
+    "degree": "The most items in one feature or parity.",
+    "trees": "The most trees of the target.",
+    "leaves": "The most leaves of one tree.",
+    "kind": "The class of a query learner's target.",
+    "bound": "The most trees or leaves, as `--kind` says.",
+    "highest": "The greatest value. Default: that of all the items.",
+    "eta": "How much the price grid may add to the factor.",
+    "rho": "The share of prices that are random.",
+    "size": "The number of items that nearly settle the target.",
+}
+
+
+def _option(name: str) -> Any:
+    metavar = "NAME" if name == "kind" else "NUMBER"
+    return typer.Option(f"--{name}", metavar=metavar, help=_PARAMETERS[name], rich_help_panel="The learner")
+
+
+def _list_learners(as_json: bool) -> None:
+    from certify.learners import LEARNERS
+
+    for name, kind in LEARNERS.items():
+        flags = {field.name: field.default is MISSING and field.name != "highest" for field in fields(kind)}
+        usage = " ".join(f"--{key}" if flags[key] else f"[--{key}]" for key in _PARAMETERS if key in flags)
+        summary = (kind.__doc__ or "").strip().partition("\n")[0]
+        if as_json:
+            about = {"name": name, "statement": kind.statement, "model": kind.model}
+            say_json({"status": "holds", **about, "arguments": usage, "summary": summary})
+        else:
+            say(f"{name} {usage}".rstrip() + f"\n    {summary} ({kind.statement}; {kind.model})")
+
+
+@with_read_options
+def command(
+    learner: Annotated[str | None, typer.Argument(metavar="LEARNER", help="See `--list`.")] = None,
+    file: Annotated[
+        str | None,
+        typer.Argument(metavar="FILE", help="Labelled sets; for a learner that asks queries, a function."),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save the hypothesis here.")
+    ] = None,
+    list_all: Annotated[bool, typer.Option("--list", help="Show every learner with its options.")] = False,
+    holdout: Annotated[
+        str, typer.Option(metavar="SHARE", help="The share of samples kept for testing.")
+    ] = "0.2",
+    samples: Annotated[
+        int | None, typer.Option(metavar="COUNT", help="Read FILE as a function, and draw this many sets.")
+    ] = None,
+    epsilon: Annotated[
+        str, typer.Option(metavar="NUMBER", help="The error that the guarantee allows.")
+    ] = "0.1",
+    delta: Annotated[
+        str, typer.Option(metavar="NUMBER", help="The chance that the guarantee fails.")
+    ] = "0.1",
+    seed: Annotated[int, typer.Option(metavar="S", help="Fixes the split, the draws and the prices.")] = 0,
+    ratio: Annotated[str | None, _option("ratio")] = None,
+    power: Annotated[str | None, _option("power")] = None,
+    slack: Annotated[str | None, _option("slack")] = None,
+    degree: Annotated[str | None, _option("degree")] = None,
+    trees: Annotated[str | None, _option("trees")] = None,
+    leaves: Annotated[str | None, _option("leaves")] = None,
+    kind: Annotated[str | None, _option("kind")] = None,
+    bound: Annotated[str | None, _option("bound")] = None,
+    highest: Annotated[str | None, _option("highest")] = None,
+    eta: Annotated[str | None, _option("eta")] = None,
+    rho: Annotated[str | None, _option("rho")] = None,
+    size: Annotated[str | None, _option("size")] = None,
+    timeout: options.Timeout = None,
+    as_json: options.Json = False,
+    *,
+    reading: ReadOptions,
+) -> int:
+    """Fit a learner, and report its held-out factor or error and the samples that its guarantee needs.
+
+    Example: certify learn least-factor examples/samples.csv -o hypothesis.json
+    """
+    parameters = {key: value for key, value in locals().items() if key in _PARAMETERS and value is not None}
+
+    from certify.api.learn import DEFAULT_DRAWS, SAMPLE_MODELS, learn
+    from certify.formats.files import source_name
+    from certify.formats.reading import read, read_samples
+    from certify.formats.writing import check_output, write
+    from certify.learners import Contradiction, find
+
+    if list_all and learner is None:
+        _list_learners(as_json)
+        return 0
+    if list_all or learner is None or file is None:
+        raise InputError("give a learner and a file, or --list alone to see the learners")
+    labelled = find(learner).model in SAMPLE_MODELS and samples is None
+    if output is not None:
+        check_output(output, [file])
+    data, source = (read_samples if labelled else read)(file, **reading.keywords()), source_name(file)
+    try:
+        result = learn(
+            learner,
+            data,
+            epsilon=epsilon,
+            delta=delta,
+            holdout=holdout,
+            samples=DEFAULT_DRAWS if samples is None else samples,
+            seed=seed,
+            timeout=timeout,
+            **parameters,
+        )
+    except Contradiction:
+        with located(source):
+            raise
+    except Undecided as reason:
+        if as_json:
+            say_json({"source": file, "status": "unknown", "explanation": str(reason)})
+        else:
+            say(f"{printable(source)}: unknown. {reason}")
+        return EXIT_CODES["unknown"]
+    if output is not None:
+        write(result.hypothesis, output, [file])
+    if as_json:
+        say_json({"source": file} | result.to_json() | {"output": output and str(output)})
+    else:
+        say(f"{printable(source)}: {result}" + (f"\nwrote {printable(output)}" if output else ""))
+    return 0
