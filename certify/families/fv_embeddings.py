@@ -273,7 +273,7 @@ def hamming(
 
 @family("hamming-decode")
 def hamming_decode(function: SetFunction, k: int | None = None) -> SetFunction:
-    """The Boolean function, on the first k data items, that a function near a Hamming embedding stands for."""
+    """The Boolean function on the first k data items that a function near a Hamming embedding stands for."""
     n = _given(function).n
     r = n.bit_length()
     if r < 2 or n != (1 << r) - 1:
