@@ -54,7 +54,8 @@ class Search:
             yield start, below.min(), above.max(initial=0)
         # In these units no coefficient is above 1, however far apart the bounds are.
         levels = np.where(self._levels > 0, self._levels, 1)
-        units = np.array([levels[column].min(initial=1) for column in self.rows.T])
+        order = np.argsort(levels)
+        units = levels[order[self.rows[order].argmax(axis=0)]]
         highs, batch = self._model(), max(LEAST_BATCH, len(units) // 2)
         new = self._worst(below, np.inf, above, -np.inf, batch)
         while new:

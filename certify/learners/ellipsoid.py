@@ -40,7 +40,7 @@ def matroid_weights(singles: list[Exact], farthest: Farthest) -> list[Exact]:
 
     Floats pick the step. The weights are integers over a unit, below a mixture of independent sets.
     """
-    live = np.flatnonzero(singles)
+    live = np.flatnonzero(np.array(singles, bool))
     n, unit = len(live), 1 << 6 * len(live).bit_length() + 16
     weights = np.zeros(len(singles), object)
     weights[live] = unit // max(n, 1)
