@@ -7,7 +7,7 @@ from typing import Any
 
 from certify.catalogue import Entry, Form, Instance, Theorem, find_entry, proving, replay
 from certify.catalogue.entries import INSTANCES, Calculation, Obligation
-from certify.core.budget import time_limit
+from certify.core.budget import checkpoint, time_limit
 from certify.core.documents import Document
 from certify.core.errors import InputError, Undecided, located
 from certify.core.limits import DEFAULT_TIMEOUT
@@ -70,6 +70,7 @@ def proved(
 
 
 def _parts(entry: Entry, own: Instance, form: Form) -> Iterator[Verdict]:
+    checkpoint(entry.id)
     if own.function is not None or (own.parameters and entry.premises is None):
         instances = [own]
     else:

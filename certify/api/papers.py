@@ -3,17 +3,16 @@
 import json
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
 from certify.api.lemma import LemmaReport, gravest, run_lemma
 from certify.catalogue import Instance, entries, find_entry
-from certify.core.budget import checkpoint, time_limit
+from certify.core.budget import time_limit
 from certify.core.discovery import find_module
 from certify.core.documents import Document
-from certify.core.errors import InputError, TimeUp
+from certify.core.errors import InputError
 from certify.core.numbers import read_number
 from certify.core.text import html_table, printable
 from certify.core.verdict import Status, Verdict
@@ -116,9 +115,7 @@ def papers(
     names = [find_entry(name).id for name in ([only] if isinstance(only, str) else only)] or list(entries())
     folder, result = None if output is None else _folder(output), Papers()
     with time_limit(timeout):
-        for done, name in enumerate(names):
-            with suppress(TimeUp):
-                checkpoint(name, done / len(names))
+        for name in names:
             result.reports[name] = run_lemma(name, Instance(None, {}), timeout=timeout)
     if folder is not None:
         for report in result.reports.values():

@@ -23,7 +23,7 @@ def whole(default: int | None, least: int, most: int) -> Parameter:
 
     def read(value: Any, name: str) -> int:
         if (result := arguments.whole(value, name, least)) > most:
-            raise TooLarge(f"{name} must be at most {most:,}")
+            raise InputError(f"{name} must be at most {most:,}")
         return result
 
     return Parameter(default, read)

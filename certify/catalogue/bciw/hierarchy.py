@@ -67,15 +67,19 @@ def _strict(form: Form) -> Iterator[Step]:
         yield belongs(f"{table} is not {small}", table, small, inside=False)
 
 
-def _small_links(form: Form) -> Iterator[smt.Script]:
+def _first_link(form: Form) -> Iterator[smt.Script]:
     from certify.prover.encoding import Encoding
 
-    links = [("oxs", "gross-substitutes", 3), ("polymatroid", "xos", 4)]
-    for small, large, n in form.pick(links, tightened=[("xos", "submodular", 3)]):
-        encoding = Encoding(n, f"A function on {n} items that is {small} and not {large}.")
-        encoding.inside(Axioms(n, (small,)))
-        encoding.script.require(encoding.outside(large))
-        yield encoding.script
+    remark = "Fewer items are the case of items worth nothing."
+    encoding = Encoding(3, "An OXS function that is not gross substitutes.", remark)
+    encoding.inside(Axioms(3, (form.pick("oxs", tightened="polymatroid"),)))
+    encoding.script.require(encoding.outside("gross-substitutes"))
+    yield encoding.script
+
+
+def _third_link(form: Form) -> Iterator[dict[str, Any]]:
+    classes = form.pick(["polymatroid"], tightened=["valuation", "subadditive"])
+    return ({"implies": "xos", "classes": classes, "n": n, "from_axioms": True} for n in range(1, 6))
 
 
 def _last_link(form: Form) -> Iterator[dict[str, Any]]:
@@ -157,12 +161,9 @@ ENTRIES = [
                 partial=True,
             ),
             Obligation(
-                "links",
-                up_to(3),
-                "OXS functions on 3 items are gross substitutes, and polymatroids on 4 items are XOS.",
-                _small_links,
-                partial=True,
+                "substitutes", up_to(3), "OXS functions are gross substitutes.", _first_link, partial=True
             ),
+            Theorem("xos", up_to(5), "Submodular valuations are XOS.", _third_link, partial=True),
             Theorem("subadditive", ALL_N, "XOS functions are subadditive.", _last_link, partial=True),
         ),
         printed=Printed(

@@ -45,7 +45,7 @@ _SLACK = number(1, positive=True)
 
 
 def _separates(case: Case, reach: tuple[Exact, Exact, str], ratio: Exact, scale: Exact = 1) -> Iterator[Step]:
-    """v = (R + s/2)·scale·w meets either inequality that a coin may ask for, on each set worth more than 0."""
+    """v = (R + s/2)·scale·w meets whichever inequality a coin asks for, on each set worth more than 0."""
     low, high, weights = reach
     lift = Fraction(ratio + Fraction(case["s"], 2)) * scale
     yield at_most("heads: 1 ≤ min v(S)/f(S)^p", 1, lift / high, f"v = {show_number(lift)}·w, {weights}")

@@ -1,0 +1,27 @@
+; Lemma 6. S has `inside` items in X, and `outside` others.
+(set-logic QF_LIA)
+(declare-const inside Int)
+(declare-const outside Int)
+(declare-const alpha Int)
+(declare-const beta Int)
+(assert (>= inside 0))
+(assert (>= outside 0))
+(assert (>= alpha 0))
+(assert (>= beta 0))
+(define-fun value () Int (let ((?a (let ((?a (+ beta outside)) (?b alpha)) (ite (<= ?a ?b) ?a ?b))) (?b (+ inside outside))) (ite (<= ?a ?b) ?a ?b)))
+(define-fun wide () Int (let ((?a alpha) (?b beta)) (ite (<= ?a ?b) ?a ?b)))
+(define-fun narrow () Int (let ((?a 0) (?b (- alpha beta))) (ite (>= ?a ?b) ?a ?b)))
+; Wide trees take any item, and narrow trees only those outside X. Trees of one kind are alike, so a
+; matching is three counts: x items of X and y others in wide trees, and z others in narrow trees.
+; Either some matching beats the value, or the greedy one is not a matching of that size.
+(declare-const x Int)
+(declare-const y Int)
+(declare-const z Int)
+(assert (>= x 0))
+(assert (>= y 0))
+(assert (>= z 0))
+(define-fun greedy_z () Int (let ((?a outside) (?b narrow)) (ite (<= ?a ?b) ?a ?b)))
+(define-fun greedy_y () Int (let ((?a (- outside greedy_z)) (?b wide)) (ite (<= ?a ?b) ?a ?b)))
+(define-fun greedy_x () Int (let ((?a inside) (?b (- wide greedy_y))) (ite (<= ?a ?b) ?a ?b)))
+(assert (or (and (and (<= x inside) (<= (+ y z) outside) (<= (+ x y) wide) (<= z narrow) (<= 0 x) (<= 0 y) (<= 0 z)) (> (+ x y z) value)) (not (and (and (<= greedy_x inside) (<= (+ greedy_y greedy_z) outside) (<= (+ greedy_x greedy_y) wide) (<= greedy_z narrow) (<= 0 greedy_x) (<= 0 greedy_y) (<= 0 greedy_z)) (= (+ greedy_x greedy_y greedy_z) value)))))
+(check-sat)
