@@ -98,6 +98,10 @@ class Sandwich:
     def _centred(self, weights: Cells, below: float, above: float, ratio: Exact) -> Values | None:
         """The weights, scaled to leave equal room on both sides and rounded, if they meet every bound."""
         rough = float(min(ratio, _FLOAT_RANGE))
+        if self.nonnegative and self._search is not None and 0 < above < rough * below:
+            # A vertex leaves many columns at 0, which serves new rows badly; some of the room goes to them.
+            extra = min((rough * below - above) / 2, above)
+            weights, above = weights + extra * self._search.filler, above + extra
         room = min(rough * below / above if above > 0 else math.inf, max(rough, 2))
         mantissas, exponents = np.frexp(weights * (math.sqrt(room) / below))
         if not (np.isfinite(mantissas).all() and mantissas.any()):

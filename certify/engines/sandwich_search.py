@@ -29,6 +29,8 @@ class Search:
         self._levels = np.where(lower > 0, lower, upper)
         self.used: list[int] = []
         self.binding: list[int] = []
+        # The first weights, scaled to just meet the upper bounds.
+        self.filler: Cells = np.zeros(rows.shape[1])
         self.value = 0.0
         self.iterations = 0
         self._stop: BaseException | None = None
@@ -50,6 +52,7 @@ class Search:
         ``value`` is meanwhile a bound on t from below. It ends at the optimum, or where HiGHS gives up.
         """
         below, above = self.loads(start)
+        self.filler = start / (above.max(initial=0) or 1)
         if self.nonnegative:
             yield start, below.min(), above.max(initial=0)
         # In these units no coefficient is above 1, however far apart the bounds are.

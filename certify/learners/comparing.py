@@ -46,10 +46,10 @@ class Factor:
 
     def __str__(self) -> str:
         shown = show_number(self.power)
-        if self.root == 1 or self.power == 1:
-            return shown if len(shown) < 9 else f"≈{float(self):.4g}"
-        if len(shown) > 8:
+        if len(shown) > 8 or "≈" in shown:
             return f"≈{float(self):.4g}"
+        if self.root == 1 or self.power == 1:
+            return shown
         return f"{f'({shown})' if '/' in shown else shown}^(1/{self.root}) ≈ {float(self):.4g}"
 
 

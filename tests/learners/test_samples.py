@@ -77,6 +77,11 @@ def test_hundreds_of_items_need_no_table(tmp_path):
     assert saved.source.power.batch(sets).equals(learner.hypothesis_.source.power.batch(sets))
 
 
+def test_items_that_were_seen_get_some_weight():
+    learner = L.LeastFactor().fit([[1, 0, 0], [1, 1, 0], [0, 0, 1]], [2, 2, 1])
+    assert learner.ratio_ == 1 and learner.predict([[0, 1, 0]]) > 0
+
+
 def test_least_ratios_that_are_known():
     for n in (2, 5):
         for values in ([s.bit_count() for s in range(1 << n)], [min(s, 1) for s in range(1 << n)]):

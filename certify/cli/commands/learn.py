@@ -9,7 +9,7 @@ import typer
 from certify.cli import options
 from certify.cli.output import EXIT_CODES, say, say_json
 from certify.cli.reading import with_read_options
-from certify.core.errors import InputError, Undecided, located
+from certify.core.errors import InputError, TooLarge, Undecided, located
 from certify.core.text import printable
 from certify.formats.options import ReadOptions
 
@@ -109,7 +109,10 @@ def command(
     labelled = find(learner).model in SAMPLE_MODELS and samples is None
     if output is not None:
         check_output(output, [file])
-    data, source = (read_samples if labelled else read)(file, **reading.keywords()), source_name(file)
+    try:
+        data, source = (read_samples if labelled else read)(file, **reading.keywords()), source_name(file)
+    except TooLarge as error:
+        raise TooLarge(f"{error}{'. To draw sets from a function, pass --samples.' * labelled}") from None
     try:
         result = learn(
             learner,
