@@ -1,13 +1,13 @@
 """The goals of a Farkas certificate, each with its proof."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from certify.core.errors import Rejected
 from certify.core.numbers import Exact
 from certify.core.sets import mask_of, members
 from certify.core.statements import Statement
+from certify.core.statements.nodes import Value
 from certify.core.verdict import Certificate
 from certify.verifier.axioms import Axioms, Step
 from certify.verifier.claims.theorem import EVIDENCE
@@ -21,18 +21,17 @@ _MOST_ITEMS_IN_FULL = 9
 
 @dataclass(frozen=True)
 class Case:
-    """One of the ``alternatives`` holds, since with these ``weights`` they are at least the ``steps``."""
+    """One of the ``alternatives`` holds, since with these ``weights`` they are at least the ``steps``.
+
+    A quadratic goal has a ``formula`` in their place, and ``products`` of two steps in its sum.
+    """
 
     alternatives: Clause
-    weights: tuple[Exact, ...]
-    steps: tuple[Step, ...]
-    blocks: tuple[int, ...] | None = None
-
-
-def _linear(goal: Goal) -> Clause:
-    if goal.alternatives is None:
-        raise Rejected("a sum of axioms proves only linear goals")
-    return goal.alternatives
+    weights: Sequence[Exact]
+    steps: Sequence[Step]
+    blocks: Sequence[int] | None = None
+    formula: Value = None
+    products: Sequence[Sequence[Step]] = ()
 
 
 def read_cases(certificate: Certificate) -> tuple[Axioms, list[Case]]:
@@ -41,7 +40,7 @@ def read_cases(certificate: Certificate) -> tuple[Axioms, list[Case]]:
     axioms = theorem.axioms(regions)
     proofs = EVIDENCE.read(certificate.evidence, axioms.n)["proofs"]
     return axioms, [
-        Case(_linear(goal), tuple(p.weights), tuple(p.steps), None if p.blocks is None else tuple(p.blocks))
+        Case(goal.alternatives or (), p.weights, p.steps, p.blocks, goal.formula, p.products)
         for goal, p in zip(theorem.goals(regions), proofs, strict=True)
     ]
 
@@ -56,7 +55,7 @@ def without_averaging(case: Case, axioms: Axioms) -> Case | None:
     for search in searches + [reductions.full] * (axioms.n <= _MOST_ITEMS_IN_FULL):
         for found in search(axioms, Goal(case.alternatives)):
             if isinstance(found, Proof):
-                return Case(case.alternatives, tuple(found.weights), tuple(found.steps))
+                return Case(case.alternatives, found.weights, found.steps)
     return None
 
 
@@ -77,7 +76,7 @@ def _renamed(case: Case, names: list[int]) -> Case:
 
 
 def in_every_naming(cases: list[Case], statement: Statement, n: int) -> Iterator[Case]:
-    """The cases for every choice of sets, from those for one naming of the items. Each comes once."""
+    """The linear cases for every choice of sets, from those for one naming of the items. Each comes once."""
     proved = {frozenset(map(_key, case.alternatives)): case for case in cases}
     seen: set[Hashable] = set()
     for sets in product(range(1 << n), repeat=len(statement.variables)):
@@ -88,7 +87,7 @@ def in_every_naming(cases: list[Case], statement: Statement, n: int) -> Iterator
         )
         listed = tuple(mask_of(k for k, i in enumerate(names) if mask >> i & 1) for mask in sets)
         for goal in goals_of_statement(statement, [listed]):
-            case = _renamed(proved[frozenset(map(_key, _linear(goal)))], names)
+            case = _renamed(proved[frozenset(map(_key, goal.alternatives or ()))], names)
             if (key := frozenset(map(_key, case.alternatives))) not in seen:
                 seen.add(key)
                 yield case

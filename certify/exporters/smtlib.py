@@ -239,9 +239,12 @@ def _case(case: Case, axioms: Axioms, words: str) -> str:
             "f is averaged over the goal's symmetries, so one set stands for all that are alike."
         )
     values.script.comment("What the classes require:")
-    values.script.require(*(values.holds(averaged(axioms.inequality(step))) for step in case.steps))
+    steps = [*case.steps, *(step for pair in case.products for step in pair)]
+    values.script.require(*dict.fromkeys(values.holds(averaged(axioms.inequality(step))) for step in steps))
     values.script.comment("The goal fails:")
-    if blocks is None:
+    if case.formula is not None:
+        failed = [smt.negate(str(_formula(values, case.formula)))]
+    elif blocks is None:
         failed = [smt.negate(values.holds(x, strict)) for x, strict in case.alternatives]
     else:
         # Only the weighted sum of the alternatives is known to be symmetric.

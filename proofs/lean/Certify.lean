@@ -1,3 +1,4 @@
 import Certify.Clauses
 import Certify.Curves
 import Certify.Regions
+import Certify.Simple

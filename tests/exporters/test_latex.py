@@ -39,7 +39,7 @@ def test_evidence_that_has_no_written_form_is_refused_by_name():
 def test_every_kind_compiles_without_a_package(tmp_path):
     certificates = [*samples.true_certificates().values(), *samples.true_theorems().values()]
     certificates.append(certify.check(SetFunction.from_formula("min(size, 7)", 50), "submodular").backing)
-    fragments = list(map(to_latex, certificates))
+    fragments = list(map(to_latex, [*certificates, samples.quadratic_theorem()]))
     names = ["".join(map(chr, range(300))), -3, "", *samples.AWKWARD_NAMES[:2]]
     fragments.append(exported(samples.maximum_of(samples.random_clauses(5, 4)), "xos", names))
     body = "\n".join(fragments)

@@ -17,7 +17,7 @@ from certify import SetFunction
 from certify.core.errors import TooLarge
 from certify.exporters.lean import files, running, syntax, to_lean
 from certify.exporters.lean.tables import Packed
-from tests.exporters.test_lean_samples import AWKWARD_NAMES, RESCAN, by_size, forged
+from tests.exporters.test_lean_samples import AWKWARD_NAMES, RESCAN, by_size, forged, quadratic_theorem
 
 CONVEX = SetFunction.from_table([0, 3, 3, 8])
 
@@ -57,6 +57,20 @@ def test_the_library_takes_no_short_cuts():
         assert not re.search(r"\b(sorry|admit|axiom|native\w*|unsafe|implemented_by|set_option)\b", code), (
             source
         )
+
+
+def test_the_docs_name_only_theorems_that_the_library_has():
+    library = "".join(path.read_text(encoding="utf-8") for path in files.library_folder().glob("*.lean"))
+    page = (Path(__file__).parents[2] / "docs/trust.md").read_text(encoding="utf-8")
+    table = page.partition("### Proved in Lean")[2].partition("###")[0]
+    named = {
+        name
+        for row in table.splitlines()
+        if row[:1] == "|"
+        for name in re.findall("`(.*?)`", row.split("|")[-2])
+    }
+    assert len(named) > 40
+    assert named <= set(re.findall(r"^theorem (\S+)", library, re.MULTILINE))
 
 
 def test_names_appear_only_in_line_comments():
@@ -144,6 +158,8 @@ def test_a_proof_that_lean_lacks_is_refused_by_name():
     implied = certify.prove(classes=["valuation", "submodular"], implies="xos", n=2)
     with pytest.raises(certify.InputError, match="one class implies another"):
         certify.export(implied, "lean")
+    with pytest.raises(certify.InputError, match='Farkas proof "quadratic"'):
+        certify.export(quadratic_theorem().document(), "lean")
     built = forged(SetFunction.from_formula("min(size, 7)", 50), "submodular", "holds", {"rule": "closure"})
     with pytest.raises(certify.InputError, match='the rule "closure"'):
         certify.export(built.document(), "lean")

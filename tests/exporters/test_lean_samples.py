@@ -216,6 +216,11 @@ def true_theorems():
     }
 
 
+def quadratic_theorem(statement="f({1}) * f({2}) >= 0"):
+    product = [step("nonnegative", [1]), step("nonnegative", [2])]
+    return theorem(statement, ["subadditive"], 2, {"steps": [], "products": [product]})
+
+
 def false_theorems():
     pair = "f({1}) + f({2}) >= f({1,2})"
     return {

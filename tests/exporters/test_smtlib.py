@@ -55,6 +55,12 @@ def test_the_evidence_against_oxs_becomes_a_search_for_trees():
     assert answers(certify.export(verdict, "smtlib")) == {False}
 
 
+def test_a_quadratic_goal_is_nonlinear_arithmetic():
+    text = certify.export(samples.quadratic_theorem().document(), "smtlib")
+    assert ("QF_NRA" in text, answers(text)) == (True, {False})
+    assert answers(smtlib.to_smtlib(samples.quadratic_theorem("f({1}) * f({2}) > 0"))) == {True}
+
+
 def test_a_second_solver_reads_the_script_and_names_stay_comments():
     pytest.importorskip("cvc5")
     function = SetFunction.from_table(samples.maximum_of(samples.random_clauses(5, 4)), samples.AWKWARD_NAMES)

@@ -33,17 +33,18 @@ def _all_of(theorem: Theorem) -> str:
 
 def _case(case: Case, axioms: Axioms) -> str:
     ground = Ground.of(axioms.n)
-    goal = (
-        " or\n".join(_inequality(ground, *alternative) for alternative in case.alternatives)
-        or "a contradiction"
-    )
-    if not case.steps:
-        return f"Without any assumption, {goal}."
-    steps = (
+    goal = " or\n".join(_inequality(ground, *alternative) for alternative in case.alternatives)
+    goal = goal or ("a contradiction" if case.formula is None else "the statement, multiplied out")
+    steps = [
         f"${number(step.multiplier)} \\times$ \\quad {_inequality(ground, axioms.inequality(step))} "
         f"\\quad ({step.condition})"
         for step in case.steps
-    )
+    ]
+    for pair in case.products:
+        factors = " \\cdot\n".join(f"({form(ground, axioms.total([step]))})" for step in pair)
+        steps.append(f"${factors} \\ge 0$ \\quad ({', '.join(step.condition for step in pair)})")
+    if not steps:
+        return f"Without any assumption, we have {goal}."
     words = [f"Add up the following.\n{lines(steps)}"]
     if case.blocks is not None:
         blocks = ",\n".join(f"${subset(ground, block)}$" for block in case.blocks)

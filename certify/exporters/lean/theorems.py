@@ -56,7 +56,7 @@ def _step(step: Step, axioms: Axioms) -> str:
 def _case(number: int, case: Case, axioms: Axioms, classes: str) -> tuple[str, str]:
     """A case as a proposition about ``f``, and the Lean text that proves it as ``case<number>``."""
     wanted = weighted_sum((w, x) for w, (x, _) in zip(case.weights, case.alternatives, strict=True))
-    is_plain = case.weights == (1,) and not case.alternatives[0][1]
+    is_plain = list(case.weights) == [1] and not case.alternatives[0][1]
     constant = wanted.constant if is_plain else axioms.total(case.steps).constant
     terms, steps = f"terms{number}", f"steps{number}"
     parts = [
@@ -145,6 +145,8 @@ def _all_cases(
 ) -> list[Case]:
     n, cases = axioms.n, []
     for case in given:
+        if case.formula is not None:
+            refuse("Lean", "kind of Farkas proof", "quadratic")
         if (plain := without_averaging(case, axioms)) is None:
             refuse("Lean", "kind of Farkas proof", "averaged over symmetries")
         cases.append(plain)
