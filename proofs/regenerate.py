@@ -17,6 +17,15 @@ PAGE = ROOT / "docs" / "papers.md"
 # Of these statements, every proof beyond instances is kept, and the first instance.
 KEPT = (
     *("bciw.eq-5", "bciw.footnote-3", "bciw.lemma-2", "bciw.lemma-5", "bciw.lemma-6", "bciw.subadditive-xos"),
+    *(
+        "fv.eq-5",
+        "fv.hockey-stick",
+        "fv.lemma-4.2",
+        "fv.lemma-5.9",
+        "fv.lemma-6.2",
+        "fv.lemma-6.4",
+        "fv.lemma-6.11",
+    ),
 )
 # Of these, the first counterexample to the printed form is kept too.
 KEPT_AS_PRINTED = ("bciw.eq-5", "bciw.subadditive-xos")
@@ -55,7 +64,7 @@ def table(paper: str) -> str:
     """One paper's entries in Markdown."""
     rows = [["ID", "Statement", "`certify lemma ID` takes", "Beyond instances"], ["---"] * 4]
     rows += [list(_row(entry)) for name, entry in entries().items() if name.startswith(f"{paper}.")]
-    return "".join("| " + " | ".join(re.sub(r"[|^]", r"\\\g<0>", c) for c in row) + " |\n" for row in rows)
+    return "".join("| " + " | ".join(c.replace("|", "\\|") for c in row) + " |\n" for row in rows)
 
 
 def current_page() -> str:

@@ -83,10 +83,12 @@ def _parts(entry: Entry, own: Instance, form: Form) -> Iterator[Verdict]:
             yield from proved(entry, proof)
 
 
-def _report(entry: Entry, form: Form, parts: list[Verdict]) -> LemmaReport:
+def _report(entry: Entry, form: Form, parts: list[Verdict], as_printed: bool) -> LemmaReport:
     lines = [entry.statement_in(form), *replay.caveats(entry, form)]
     if entry.printed and form is Form.DEFAULT:
         lines.append("This is a corrected form; --as-printed runs the printed one.")
+    if as_printed and not entry.printed:
+        lines.append("The catalogue has no separate printed form of this statement, so the default was run.")
     for part in parts:
         basis = f" ({part.basis})" * (part.basis is not None)
         lines.append(f"{part.status}{basis}, " + part.explanation.replace("\n", "\n  "))
@@ -124,7 +126,7 @@ def run_lemma(
         except Undecided as reason:
             text = f"on the instances that were left\n{reason}"
             parts.append(Verdict(entry.subject(form), "unknown", text, details={"scope": INSTANCES}))
-        return _report(entry, form, parts)
+        return _report(entry, form, parts, as_printed)
 
 
 def lemma(

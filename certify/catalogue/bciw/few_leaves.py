@@ -229,7 +229,11 @@ ENTRIES = [
         _lemma_4,
         lambda: [given(two_trees()), given([0, 2, 2, 3])],
         premises=("oxs",),
-        proofs=(Obligation("trees", up_to(3), "Eq. (6) holds for any one or two trees.", _equation_6),),
+        proofs=(
+            Obligation(
+                "trees", up_to(3), "Eq. (6) holds for any one or two trees.", _equation_6, partial=True
+            ),
+        ),
         core_of="For a constant R, OXS functions with R trees are PAC-learnable.",
     ),
     Entry(

@@ -1,0 +1,10 @@
+; For even k, the derivative of k·hs_k is 2 or 0, by the others' majority.
+(set-logic QF_LIRA)
+(declare-const k Int)
+(declare-const u Int)
+(assert (>= (to_real u) 0.0))
+(assert (< (to_real u) (to_real k)))
+(declare-const half Int)
+(assert (= (to_real k) (* 2.0 (to_real half))))
+(assert (not (= (- (let ((?a (to_real k)) (?b (+ (* 2.0 (to_real u)) 2.0))) (ite (<= ?a ?b) ?a ?b)) (let ((?a (to_real k)) (?b (* 2.0 (to_real u)))) (ite (<= ?a ?b) ?a ?b))) (ite (< (* 2.0 (to_real u)) (to_real k)) 2.0 0.0))))
+(check-sat)

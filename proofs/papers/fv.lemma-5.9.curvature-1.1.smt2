@@ -1,0 +1,18 @@
+; A counterexample among the submodular functions on 2 items.
+(set-logic QF_LRA)
+; submodular
+(declare-const f_1 Real)
+(declare-const f_2 Real)
+(declare-const f_3 Real)
+(declare-const f_0 Real)
+(assert (>= (+ f_1 f_2 (- f_3) (- f_0)) 0.0))
+(assert (>= f_0 0.0))
+(assert (<= f_0 1.0))
+(assert (>= f_1 0.0))
+(assert (<= f_1 1.0))
+(assert (>= f_2 0.0))
+(assert (<= f_2 1.0))
+(assert (>= f_3 0.0))
+(assert (<= f_3 1.0))
+(assert (not (<= (let ((?a (- (- f_3 f_2) (- f_1 f_0))) (?b (- (- (- f_3 f_2) (- f_1 f_0))))) (ite (>= ?a ?b) ?a ?b)) 2.0)))
+(check-sat)

@@ -1,0 +1,10 @@
+; A term of at most t items that misses one has hits/length ≤ 1 − 1/t.
+(set-logic QF_NRA)
+(declare-const hits Real)
+(declare-const length Real)
+(declare-const t Real)
+(assert (>= hits 0.0))
+(assert (<= (+ hits 1.0) length))
+(assert (<= length t))
+(assert (> (* hits t) (* length (- t 1.0))))
+(check-sat)
