@@ -20,6 +20,7 @@ from certify.core.numbers import Exact, show_number
 from certify.core.setfunction import Items, SetFunction
 from certify.core.sets import Ground, members, rows_of, set_sizes
 from certify.core.terms import Gates, TermSource
+from certify.core.text import counted
 from certify.core.values import Table, Values
 from certify.families.arguments import Positions, listed, whole
 from certify.families.fv_examples import hockey_stick
@@ -232,11 +233,17 @@ def hamming_columns(r: int) -> list[int]:
     return [v for v in range(1, 1 << r) if v & v - 1] + [1 << j for j in range(r)]
 
 
+def _columns_for(k: int, r: int) -> list[int]:
+    columns = hamming_columns(r)
+    if k > (room := len(columns) - r):
+        raise InputError(f"the code with r = {r} carries {counted(room, 'data item')}, not {k}")
+    return columns
+
+
 def hamming_checks(k: int, r: int) -> NDArray[np.int64]:
     """The check bits c(y) of each set y of the first k data items."""
     _require_embeddable(k)
-    if k > (room := len(columns := hamming_columns(r)) - r):
-        raise InputError(f"the code with r = {r} carries {room} data items, not {k}")
+    columns = _columns_for(k, r)
     checks = np.zeros(1, np.int64)
     for column in columns[:k]:
         checks = np.concatenate([checks, checks ^ column])
@@ -262,9 +269,7 @@ def hamming(
     truth = _embedded_bits(function, [0] if function is None and bits is None and r is not None else bits)
     k = len(truth).bit_length() - 1
     r = hamming_redundancy(k) if r is None else whole(r, "r", 2)
-    columns = hamming_columns(r)
-    if k > len(columns) - r:
-        raise InputError(f"the code with r = {r} carries {len(columns) - r} data items, not {k}")
+    columns = _columns_for(k, r)
     parities = ([i for i, column in enumerate(columns) if column >> j & 1] for j in range(r))
     hidden = terms.junta(range(k), truth.astype(int).tolist())
     term = terms.apply("if", Gates("odd", parities, [1] * r), terms.constant(1), hidden)
@@ -278,6 +283,10 @@ def hamming_decode(function: SetFunction, k: int | None = None) -> SetFunction:
     r = n.bit_length()
     if r < 2 or n != (1 << r) - 1:
         raise InputError(f"a Hamming embedding has 2^r − 1 items (3, 7, 15, …), but this function has {n}")
+    if k is None and n - r > MOST_EMBEDDED_ITEMS:
+        raise TooLarge(
+            f"there are {n - r} data items: give k, at most {MOST_EMBEDDED_ITEMS}, to decode the first k"
+        )
     checks = hamming_checks(k := n - r if k is None else whole(k, "k"), r)
     cells = np.empty(1 << k, np.int8)
     step = max(1, (1 << 22) // n)

@@ -30,7 +30,7 @@ from certify.catalogue.parameters import Parameter
 from certify.core.errors import TooLarge
 from certify.core.numbers import parameter
 from certify.core.setfunction import SetFunction
-from certify.core.sets import members, set_sizes
+from certify.core.sets import Ground, members, set_sizes
 from certify.engines import smt
 from certify.families.fv_examples import rademacher, rademacher_clause, rademacher_vectors, separating_example
 
@@ -76,11 +76,13 @@ def _two_vectors(form: Form) -> Iterator[smt.Script]:
 
 
 def _as_complexity(case: Case) -> Iterator[Step]:
-    if case.n <= _MOST_SIGNED:
-        vectors = rademacher_vectors(case.f)
-        kept = [v for v in vectors if case.form is not Form.TIGHTENED or min(v) >= 0]
-        yield equal("R_V = f", rademacher(kept).table(), case.values, case.show)
-    else:
+    n = min(case.n, _MOST_SIGNED)
+    part = case.values[: 1 << n]
+    vectors = rademacher_vectors(SetFunction(part.table(), Ground.of(n)))
+    kept = [v for v in vectors if case.form is not Form.TIGHTENED or min(v) >= 0]
+    text = "R_V = f, with V listed in full" + f", on the first {n} items" * (n < case.n)
+    yield equal(text, rademacher(kept).table(), part, case.show)
+    if n < case.n:
         # Whatever σ is, V holds each clause with those very signs, and no other signs do better.
         best = reduce(larger, map(Column.over_sets, case.clauses), Column.of(0))
         yield equal(
