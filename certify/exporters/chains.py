@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from certify.core.documents import Document
 from certify.core.errors import InputError, Rejected
 from certify.core.numbers import Exact, simplest
 from certify.core.setfunction import SetFunction
 from certify.core.text import quoted
 from certify.core.verdict import Certificate, Status
 from certify.verifier.claims.membership import in_words, read_claim, write_claim
+from certify.verifier.claims.separation import read_separation
 from certify.verifier.conditions import Condition
 from certify.verifier.definitions import conditions_of
 from certify.verifier.inequalities import Requirement, broken
@@ -24,20 +24,30 @@ def refuse(target: str, what: str, name: object) -> NoReturn:
     raise InputError(f"the export to {target} does not cover the {what} {quoted(name)}")
 
 
-def counterexample_parts(certificate: Certificate) -> tuple[SetFunction, list[Certificate]]:
-    """The function of a counterexample, and a membership certificate for each class that it speaks of."""
-    theorem, function, evidence = read_theorem(certificate.claim), certificate.function, certificate.evidence
+def example_parts(certificate: Certificate) -> tuple[SetFunction, list[Certificate]]:
+    """The function of a counterexample or a separation, and a membership certificate for each class named."""
+    function, evidence = certificate.function, certificate.evidence
     if function is None:
         raise Rejected("the certificate holds no function")
-    parts: list[tuple[str, Status, Document]] = [
-        (name, "holds", own) for name, own in zip(theorem.classes, evidence["members"], strict=True)
-    ]
-    if theorem.implies is not None:
-        parts.append((theorem.implies, "fails", evidence["outside"]))
-    return function, [
-        Certificate(write_claim(Question(function, name, 0, theorem.a), status), function, own)
-        for name, status, own in parts
-    ]
+    if certificate.claim["kind"] == "separation":
+        asked = read_separation(certificate.claim)[0]
+        a, inside, outside = asked.a, asked.inside, asked.outside
+        pieces = [*evidence["inside"], *evidence["outside"]]
+    else:
+        theorem = read_theorem(certificate.claim)
+        a, inside, outside = theorem.a, theorem.classes, (theorem.implies,) if theorem.implies else ()
+        pieces = [*evidence["members"], *(evidence["outside"] for _ in outside)]
+    parts = []
+    for k, (name, piece) in enumerate(zip((*inside, *outside), pieces, strict=True)):
+        claim = write_claim(Question(function, name, 0, a), "holds" if k < len(inside) else "fails")
+        parts.append(Certificate(claim, function, piece))
+    return function, parts
+
+
+def require_example(target: str, certificate: Certificate) -> None:
+    """Refuse a separation that says that there is no example."""
+    if certificate.evidence["rule"] != "example":
+        refuse(target, "rule", certificate.evidence["rule"])
 
 
 @dataclass(frozen=True)

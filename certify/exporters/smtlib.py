@@ -13,9 +13,10 @@ from certify.core.statements.nodes import Node, Value
 from certify.core.verdict import Certificate
 from certify.engines import smt
 from certify.exporters.cases import Case, read_cases
-from certify.exporters.chains import Chain, counterexample_parts, refuse
+from certify.exporters.chains import Chain, example_parts, refuse, require_example
 from certify.verifier.axioms import Axioms, weighted_sum
 from certify.verifier.choices import CHOICE, show_statement, tuples_of_sets
+from certify.verifier.claims.separation import read_separation
 from certify.verifier.conditions import Condition, SelfBounding
 from certify.verifier.farkas import profile
 from certify.verifier.inequalities import Inequality, Requirement
@@ -259,7 +260,7 @@ def _theorem(certificate: Certificate) -> str:
     theorem, status = read_theorem(certificate.claim), certificate.claim["status"]
     words = theorem.in_words(status)
     if status == "fails":
-        function, parts = counterexample_parts(certificate)
+        function, parts = example_parts(certificate)
         scripts = list(map(_membership, parts))
         if theorem.statement is not None:
             choice = certificate.evidence["choice"]
@@ -277,9 +278,16 @@ def _theorem(certificate: Certificate) -> str:
     )
 
 
+def _separation(certificate: Certificate) -> str:
+    require_example("SMT-LIB", certificate)
+    words = f"the function is {read_separation(certificate.claim)[0]}"
+    return joined(words, list(map(_membership, example_parts(certificate)[1])))
+
+
 _WRITERS: dict[str, Callable[[Certificate], str]] = {
     "membership": _membership,
     "statement": _statement,
+    "separation": _separation,
     "theorem": _theorem,
 }
 

@@ -209,6 +209,11 @@ def true_theorems():
             implies="lien-yan",
             outside=violation("triple", [], [1], [2], [3]),
         ),
+        "a separation": Certificate(
+            {"kind": "separation", "status": "holds", "in": ["monotone"], "not_in": ["subadditive"], "n": 2},
+            SetFunction.from_table([0, 1, 1, 3]),
+            {"rule": "example", "inside": [RESCAN], "outside": [violation("subadditive", [1], [2])]},
+        ),
         "satisfied": about_function(
             rank, "sum(f({i}) for i in A) >= max(f(A & B), abs(f(A) - 1) - 1/2)  - 1/2"
         ),

@@ -11,6 +11,7 @@ MAX_LINES = 50_000
 _WRITERS: dict[str, Callable[[Certificate], tuple[str, str]]] = {
     "membership": membership.write,
     "statement": theorems.write_statement,
+    "separation": theorems.write_separation,
     "theorem": theorems.write_theorem,
 }
 

@@ -7,11 +7,12 @@ from certify.core.statements import nodes, read_statement
 from certify.core.text import counted
 from certify.core.verdict import Certificate
 from certify.exporters.cases import Case, read_cases
-from certify.exporters.chains import counterexample_parts, refuse
+from certify.exporters.chains import example_parts, refuse, require_example
 from certify.exporters.latex import membership
 from certify.exporters.latex.syntax import class_words, form, lines, number, subset, text
 from certify.verifier.axioms import Axioms
 from certify.verifier.choices import CHOICE, sets_of_regions
+from certify.verifier.claims.membership import read_claim
 from certify.verifier.goals import goals_of_statement
 from certify.verifier.inequalities import Inequality
 from certify.verifier.theorems import Theorem, read_theorem
@@ -97,7 +98,7 @@ def write_theorem(certificate: Certificate) -> tuple[str, str]:
     """The claim and the proof, for a claim about whole classes."""
     theorem = read_theorem(certificate.claim)
     if certificate.claim["status"] == "fails":
-        function, parts = counterexample_parts(certificate)
+        function, parts = example_parts(certificate)
         proofs = [membership.write(part)[1] for part in parts]
         claim = f"{membership.introduce(function)}\nThen $f$ " + f"is {_all_of(theorem)}, but " * bool(
             theorem.classes
@@ -133,3 +134,13 @@ def write_statement(certificate: Certificate) -> tuple[str, str]:
     if status == "holds":
         return claim, f"{membership.BY_COMPUTER} this for every choice of sets."
     return claim, _violation(certificate, source, function)
+
+
+def write_separation(certificate: Certificate) -> tuple[str, str]:
+    """The claim and the proof, for a function that is in some classes and outside others."""
+    require_example("LaTeX", certificate)
+    function, parts = example_parts(certificate)
+    claims = (read_claim(function, part.claim) for part in parts)
+    facts = " and ".join("not " * (status == "fails") + class_words(q.name, q.a) for q, status in claims)
+    proof = "\n\\par\n".join(membership.write(part)[1] for part in parts)
+    return f"{membership.introduce(function)}\nThen $f$ is {facts}.", proof

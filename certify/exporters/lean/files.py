@@ -31,6 +31,7 @@ noncomputable section
 _PROVERS: dict[str, Callable[[Certificate], Proof]] = {
     "membership": membership.prove,
     "statement": statements.prove,
+    "separation": theorems.prove_separation,
     "theorem": theorems.prove,
 }
 

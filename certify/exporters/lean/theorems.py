@@ -11,13 +11,14 @@ from certify.core.statements import Statement, nodes, read_statement
 from certify.core.statements.nodes import Node, Value
 from certify.core.verdict import Certificate
 from certify.exporters.cases import Case, in_every_naming, read_cases, without_averaging
-from certify.exporters.chains import counterexample_parts, refuse
+from certify.exporters.chains import example_parts, refuse, require_example
 from certify.exporters.lean import membership, syntax
 from certify.exporters.lean.statements import MAX_WRITTEN_NODES, Printer, comparison, size, violated
 from certify.exporters.lean.syntax import BY_KERNEL, Proof, bitmask, comment, list_definition, rational
 from certify.exporters.lean.tables import MAX_LISTED_ITEMS, listed_definition
 from certify.verifier.axioms import COVER, Axioms, Step, weighted_sum
 from certify.verifier.choices import CHOICE, sets_of_regions
+from certify.verifier.claims.membership import read_claim
 from certify.verifier.definitions import larger_classes
 from certify.verifier.theorems import Theorem, read_theorem
 
@@ -202,18 +203,18 @@ def _inclusion(theorem: Theorem, larger: str) -> Proof:
     return Proof(("Farkas",), f"theorem claim (n : Nat) {binders} : {conclusion} :=\n  {proof}")
 
 
-def _counterexample(certificate: Certificate, theorem: Theorem) -> Proof:
-    function, parts = counterexample_parts(certificate)
+def _example(certificate: Certificate, text: str | None = None) -> Proof:
+    function, parts = example_parts(certificate)
     if function.n > MAX_LISTED_ITEMS:
-        raise TooLarge(f"for Lean, a counterexample has at most {MAX_LISTED_ITEMS} items")
+        raise TooLarge(f"for Lean, an example has at most {MAX_LISTED_ITEMS} items")
     texts, facts, proofs = [listed_definition(function)], [], []
     for k, part in enumerate(parts):
         texts.append(f"namespace Part{k}\n{membership.prove(part).text}\nend Part{k}")
-        negation = "¬ " * (part.claim["status"] == "fails")
-        facts.append(negation + syntax.membership(part.claim["class"], function.n, theorem.a))
+        question, status = read_claim(function, part.claim)
+        facts.append("¬ " * (status == "fails") + syntax.membership(question.name, function.n, question.a))
         proofs.append(f"Part{k}.claim")
-    if theorem.statement is not None:
-        statement = read_statement(theorem.statement, function.ground)
+    if text is not None:
+        statement = read_statement(text, function.ground)
         fact, proof = violated(statement, function, CHOICE.read(certificate.evidence["choice"], function.n))
         facts.append(fact)
         proofs.append(proof)
@@ -229,9 +230,15 @@ def prove(certificate: Certificate) -> Proof:
     theorem, status = read_theorem(certificate.claim), certificate.claim["status"]
     _classes(theorem.classes, theorem)
     if status == "fails":
-        proof = _counterexample(certificate, theorem)
+        proof = _example(certificate, theorem.statement)
     elif theorem.statement is None:
         proof = _inclusion(theorem, str(theorem.implies))
     else:
         proof = _farkas(certificate, theorem, theorem.statement)
     return replace(proof, text=f"{comment(f'Claim: {theorem.in_words(status)}.')}\n\n{proof.text}")
+
+
+def prove_separation(certificate: Certificate) -> Proof:
+    """The Lean text for a function that is in some classes and outside others."""
+    require_example("Lean", certificate)
+    return _example(certificate)
