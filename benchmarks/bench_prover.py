@@ -1,7 +1,7 @@
 """Random true polymatroid inequalities against psitip, and ``check --statement`` against plain NumPy.
 
 psitip runs in a process of its own, since its solver and ours each bring a HiGHS. Install it with
-``pip install --no-deps psitip==1.1.7`` and ``pip install ortools lark pulp``, here or in the environment of
+``pip install --no-deps psitip==1.1.7`` and ``pip install scipy ortools lark pulp``, here or in the environment of
 the interpreter that PSITIP_PYTHON names.
 """
 

@@ -60,7 +60,7 @@ def hunt(
     """Search for a counterexample, and shrink it. Finding none proves nothing.
 
     ``subject`` is a statement's id, a subclass of a built-in learner, a ``certify.hunting.Property``, or a
-    conjecture about the functions ``over`` (see ``certify.hunting.conjecture``). Each property gets up to
+    conjecture about the functions ``over`` (see ``certify.hunting.conjecture``). Each property gets
     ``examples`` cases, in seeded rounds; ``round`` runs just one of them again.
 
     >>> found = hunt(lambda f: (sum(f({i}) for i in f.items), f(f.items)), over="unit-demand")

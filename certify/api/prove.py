@@ -14,9 +14,7 @@ from certify.prover.proving import is_known_inclusion, settle
 from certify.prover.verdicts import subject_of, verdict_of
 from certify.verifier.axioms import MERGEABLE
 from certify.verifier.definitions import class_name
-from certify.verifier.theorems import Theorem
-
-MOST_ITEMS = 3000
+from certify.verifier.theorems import MOST_ITEMS, Theorem
 
 
 def _require_every_n(theorem: Theorem, from_axioms: bool) -> None:

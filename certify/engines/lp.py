@@ -125,7 +125,7 @@ def _refined(search: Search) -> Optimal | None:
         constants = [row.constant for row in program.rows]
         if multipliers is not None and (found := _checked(program, {}, multipliers, constants)):
             return found
-    seen = set()
+    seen: set[tuple[int, ...]] = set()
     while len(seen) < MOST_REFINEMENTS and (basis := tuple(search.basis())) not in seen:
         seen.add(basis)
         point, multipliers = program.vertex(basis), program.combination(basis, program.objective)

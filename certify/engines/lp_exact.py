@@ -92,12 +92,12 @@ def solve_equations(equations: Iterable[tuple[Mapping[int, Exact], Exact]]) -> V
         length, i = heapq.heappop(queue)
         if (row := rows.get(i)) is None or len(row) != length:
             continue
-        j = min((j for j in row if j >= 0), key=lambda j: len(holders[j]), default=None)
-        if j is None:
+        if not row.keys() - {-1}:
             if row:
                 return None
             del rows[i]
             continue
+        j = min(row.keys() - {-1}, key=lambda j: len(holders[j]))
         if length > 3 and (length - 1) * (len(holders[j]) - 1) > DENSE_FROM:
             continue
         if not len(eliminated) % 256:
@@ -192,7 +192,7 @@ class Program:
         return bool(matrix.rank() == self.size)
 
     def _reach_multipliers(self, basis: list[int]) -> None:
-        """Pivot until no multiplier is negative, with the rows loosened so that the first vertex is feasible."""
+        """Pivot until no multiplier is negative, with the rows loosened to admit the first vertex."""
         slacks = [max(slack, 0) for slack in self.slacks(_known(self.vertex(basis)))]
         while True:
             multipliers = _known(self.combination(basis, self.objective))

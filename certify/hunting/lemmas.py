@@ -1,7 +1,6 @@
 """The catalogue's statements about a function, as properties."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -37,6 +36,7 @@ def _members(classes: set[str], a: Any, sizes: dict[str, Any]) -> Functions:
         return strategies.set_functions(**sizes)
     if classes == {"self-bounding"}:
         return strategies.self_bounding_functions(a=a, **sizes)
+    options: list[tuple[set[str], str, dict[str, bool]]]
     options = [({name, *larger_classes(name)}, name, {}) for name in DEFINITIONS]
     for name in _WITH_VALUATIONS:
         around = larger_classes("polymatroid") | {"polymatroid"} if name != "subadditive" else set()
@@ -73,7 +73,6 @@ class Lemma:
     """An entry, with its default parameters and with those of its own instances."""
 
     entry: Entry
-    learner = None
 
     @property
     def name(self) -> str:
@@ -94,14 +93,16 @@ class Lemma:
         """The statement in words."""
         return self.claim_in(Form.DEFAULT)
 
-    def property_of(self, as_printed: bool = False, learner: None = None) -> Property:
+    def property_of(self, as_printed: bool = False) -> Property:
         """The property to hunt."""
         return self.in_form(Form.PRINTED if as_printed else Form.DEFAULT)
 
     def in_form(self, form: Form) -> Property:
         """The property that one form of the entry states."""
-        entry, choices = self.entry, [{}]
-        for instance in entry.instances_in(form) if entry.parameters else ():
+        entry = self.entry
+        choices: list[dict[str, Any]] = [{}]
+        # The parameters of a printed instance may spell out its counterexample, which would be no search.
+        for instance in entry.instances_in(form) if entry.parameters and form is not Form.PRINTED else ():
             choices += [dict(instance.parameters)] * (instance.parameters not in choices)
 
         @st.composite
@@ -122,7 +123,7 @@ class Lemma:
                 raise
             failed = [line for line in verdict.explanation.split("\n") if line.startswith("FAILS")]
             ratio = verdict.details["ratio"]
-            exact = Fraction(0 if ratio is None else parameter(str(ratio).lstrip("≈"), "the ratio"))
+            exact = parameter(str(ratio or 0).lstrip("≈"), "the ratio")
             ratios = {} if ratio is None else {"left side / right side": quotient(exact, 1)}
             return Outcome(bool(verdict), "\n".join(line.removeprefix("FAILS ") for line in failed), ratios)
 

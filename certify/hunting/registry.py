@@ -39,13 +39,13 @@ def named(text: str, as_printed: bool = False) -> list[BuiltIn]:
     return found
 
 
-def guarantees_of(learner: type[Any], as_printed: bool = False) -> list[BuiltIn]:
+def guarantees_of(learner: type[Any], as_printed: bool = False) -> list[Guarantee]:
     """The guarantees of the nearest built-in learner that this class derives from."""
     for base in learner.__mro__:
         if found := [hunted for hunted in GUARANTEES if hunted.learner is base]:
             if as_printed and not all(hunted.printed for hunted in found):
                 raise InputError(f"{learner.__name__} has no separate printed form to hunt")
-            return list(found)
+            return found
     raise InputError(
         f"{learner.__name__} derives from no built-in learner; state its guarantee with certify.hunting.pmac"
     )

@@ -24,6 +24,7 @@ ROUND_EXAMPLES = 100
 # A smaller case that fails only on some runs should not be lost to one lucky run.
 _SCREENS_WHILE_SHRINKING = 3
 _HIGHEST_SCORE = 1e9
+_MOST_SEARCHES = 8
 _SEARCH, _SCREEN, _CONFIRM = range(3)
 _one_at_a_time = threading.RLock()
 
@@ -67,9 +68,9 @@ class _Refuted(Exception):
 
 
 class _Stop(BaseException):
-    """Carries an exception out past Hypothesis, which would take it for a failure and shrink it."""
+    """Ends a search, carrying out any exception, which Hypothesis would take for a failure and shrink."""
 
-    def __init__(self, reason: Exception) -> None:
+    def __init__(self, reason: Exception | None = None) -> None:
         self.reason = reason
 
 
@@ -96,8 +97,8 @@ def _isolated() -> Iterator[None]:
 class _Judge:
     """Gives each case one verdict and keeps to it, as Hypothesis needs."""
 
-    def __init__(self, hunted: Property, seed: int, number: int) -> None:
-        self.hunted, self.number, self.round = hunted, number, Round()
+    def __init__(self, hunted: Property, seed: int, number: int, wanted: int) -> None:
+        self.hunted, self.number, self.wanted, self.round = hunted, number, wanted, Round()
         self._entropy = [seed, zlib.crc32(hunted.name.encode()), number]
         self._streams, self._attempts = count(), count(1)
         self._known: dict[str, tuple[Outcome, Counterexample | None] | None] = {}
@@ -122,7 +123,7 @@ class _Judge:
         shown = confirm(
             lambda: not self._run(case, _CONFIRM).holds, case.delta, self.number, next(self._attempts)
         )
-        return outcome, shown and Counterexample(case, outcome.explanation, shown)
+        return outcome, Counterexample(case, outcome.explanation, shown) if shown else None
 
     def _record(self, case: Case) -> tuple[Outcome, Counterexample | None] | None:
         searching = self.round.counterexample is None
@@ -142,6 +143,8 @@ class _Judge:
 
     def test(self, case: Case) -> None:
         """The body of the Hypothesis test."""
+        if self.round.examples == self.wanted and self.round.counterexample is None:
+            raise _Stop
         key = json.dumps(case.to_json())
         try:
             if key not in self._known:
@@ -158,14 +161,11 @@ class _Judge:
             hypothesis.target(min(ratio, _HIGHEST_SCORE), label=label)
 
 
-def run_round(hunted: Property, seed: int, number: int, examples: int) -> Round:
-    """Try up to ``examples`` cases, steered to the worst ratios, and shrink the first counterexample."""
-    judge = _Judge(hunted, seed, number)
-
+def _search(judge: _Judge) -> None:
     @hypothesis.seed(int(judge.generator(_SEARCH).integers(1 << 62)))
     @hypothesis.settings(
         hypothesis.settings.get_profile("default"),
-        max_examples=examples,
+        max_examples=judge.wanted,
         phases=[hypothesis.Phase.generate, hypothesis.Phase.target, hypothesis.Phase.shrink],
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
@@ -173,17 +173,30 @@ def run_round(hunted: Property, seed: int, number: int, examples: int) -> Round:
         database=None,
         deadline=None,
     )
-    @hypothesis.given(hunted.cases)
+    @hypothesis.given(judge.hunted.cases)
     def search(case: Case) -> None:
         judge.test(case)
 
+    with suppress(Unsatisfiable):
+        search()
+
+
+def run_round(hunted: Property, seed: int, number: int, examples: int) -> Round:
+    """Try ``examples`` different cases, steered to the worst ratios, and shrink the first counterexample."""
+    judge = _Judge(hunted, seed, number, examples)
     try:
-        with _isolated(), suppress(Unsatisfiable):
-            search()
+        with _isolated():
+            # Different draws often build the same case, so one search leaves the round short.
+            for _ in range(_MOST_SEARCHES):
+                before = judge.round.examples
+                _search(judge)
+                if judge.round.examples in (before, examples):
+                    break
     except _Refuted as refuted:
         judge.round.counterexample = refuted.counterexample
     except _Stop as stop:
-        if not isinstance(stop.reason, TimeUp):
+        if isinstance(stop.reason, TimeUp):
+            judge.round.stopped = str(stop.reason)
+        elif stop.reason is not None:
             raise stop.reason from stop.reason.__cause__
-        judge.round.stopped = str(stop.reason)
     return judge.round

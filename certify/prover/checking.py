@@ -109,8 +109,8 @@ def _show_comparison(comparison: Node, function: SetFunction) -> str:
                 1 if node is None else nodes.substitute(node, {}, function.at)
             )
     left, right = show_apart(*sides)
-    sign = "<" if sides[0] < sides[1] else "=" if sides[0] == sides[1] else ">"
-    return f"{texts[0] and texts[0] + ' = '}{left} {sign} {right}{texts[1] and ' = ' + texts[1]}".replace(
+    relation = "<" if sides[0] < sides[1] else "=" if sides[0] == sides[1] else ">"
+    return f"{texts[0] and texts[0] + ' = '}{left} {relation} {right}{texts[1] and ' = ' + texts[1]}".replace(
         "= ≈", "≈ "
     )
 

@@ -25,7 +25,7 @@ _EFFORT = 1_000_000
 
 @dataclass(frozen=True)
 class Counterexample:
-    """A function with its verdict on each class; and the goal that it violates, or the class that it fails."""
+    """A function, its verdict on each class, and the goal that it violates or the class that it fails."""
 
     theorem: Theorem
     function: SetFunction

@@ -122,9 +122,10 @@ def show_proof(proof: Proof, goal: Goal, axioms: Axioms, name: Namer) -> list[st
     wanted = weighted_sum((w, x) for w, (x, _) in zip(proof.weights, alternatives, strict=True))
     lines = []
     if len(alternatives) > 1:
+        weights = ", ".join(map(show_number, proof.weights))
         options = ", or ".join(show_inequality(x, name, strict) for x, strict in alternatives)
         lines.append(
-            f"{options}: they cannot all fail, since with the weights {', '.join(map(show_number, proof.weights))} they add up to"
+            f"{options}: not all fail, since their sum with the weights {weights} holds:"
         )
     # A chain of long sums would show nothing of what each step changes.
     if proof.blocks is not None or len(proof.steps) > MOST_STEPS:
@@ -135,8 +136,9 @@ def show_proof(proof: Proof, goal: Goal, axioms: Axioms, name: Namer) -> list[st
             else "add these up:"
         )
         for step in proof.steps[:MOST_STEPS]:
+            axiom = show_inequality(axioms.inequality(step), name)
             lines.append(
-                f"  {show_number(step.multiplier)} × [{show_inequality(axioms.inequality(step), name)}]  {step.condition}"
+ f"  {show_number(step.multiplier)} × [{axiom}]  {step.condition}"
             )
         more = len(proof.steps) - MOST_STEPS
         return lines + [f"  … {more:,} more steps, which are in the certificate"] * (more > 0)

@@ -46,7 +46,7 @@ def solve(rows: Rows, clause: Clause) -> Proof | lp.Vector:
 
 
 def _solve_negation(rows: Rows, clause: Clause) -> Proof | lp.Vector:
-    """Look for a point at which each weak alternative is below 0 by a margin, and each strict one at most 0."""
+    """Look for a point with each weak alternative below 0 by a margin, and each strict one at most 0."""
     margin = rows.unknown()
     negations = [
         rows.add(Inequality.of([*((-c, s) for s, c in x.terms.items()), (strict - 1, margin)], -x.constant))

@@ -40,7 +40,8 @@ def all_places(condition: Condition, n: int) -> Iterator[Place]:
     """Every place of a condition, unless there are too many."""
     if n > (most := _MOST_ITEMS_OF.get(condition.name, MOST_ITEMS)):
         raise Undecided(
-            f"no reduction settles it, and the {condition.name} condition is written out in full only up to {most} items"
+            f"no reduction settles it, and the {condition.name} condition is written out "
+ f"in full only up to {most} items"
         )
     return condition.places(n)
 

@@ -8,6 +8,7 @@ from itertools import islice
 from operator import and_, or_
 
 from certify.core.budget import checkpoint, seconds_left, time_limit
+from certify.core.documents import Document
 from certify.core.errors import TooLarge, Undecided
 from certify.core.setfunction import SetFunction
 from certify.core.sets import Ground, members
@@ -51,7 +52,7 @@ class Proved:
         if self.goals is None:
             return Certificate(claim, None, {"rule": "inclusion"})
         plain = all(isinstance(proof, Proof) for proof in self.proofs)
-        evidence = {"rule": "farkas" if plain else "class-solver", "regions": self.regions}
+        evidence: Document = {"rule": "farkas" if plain else "class-solver", "regions": self.regions}
         evidence["proofs"] = [proof.document() for proof in self.proofs]
         return Certificate(claim, None, evidence, "verifier" if plain else "solver")
 

@@ -137,7 +137,7 @@ def lattice(axioms: Axioms, goal: Goal) -> Results:
 
 
 def _paired(axioms: Axioms, goal: Goal, sets: set[int], crossing: list[tuple[int, int]]) -> Results:
-    """Submodularity at these pairs, with each new union or intersection tied to its neighbours in ``sets``."""
+    """Submodularity at these pairs, each new union or intersection tied to its neighbours in ``sets``."""
     growths = list(places.places_within(Monotone(), axioms.n, sets))
     rising = sorted(sets, key=int.bit_count)
     for new in sorted({x for a, b in crossing for x in (a | b, a & b)} - sets):
@@ -170,7 +170,8 @@ def pairs(axioms: Axioms, goal: Goal) -> Results:
 
 def split_items(sets: Collection[int], n: int, most: int) -> list[int] | None:
     """The parts into which the sets cut their union; None if there are more than ``most``."""
-    parts, outside = [], (1 << n) - 1
+    parts: list[int] = []
+    outside = (1 << n) - 1
     for s in sets:
         parts = [piece for part in parts for piece in (part & s, part & ~s) if piece] + [s & outside] * bool(
             s & outside

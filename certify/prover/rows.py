@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 from certify.core.budget import checkpoint
 from certify.core.errors import Undecided
@@ -12,19 +13,19 @@ from certify.engines import lp
 from certify.prover import places
 from certify.verifier.axioms import COVER, Axioms, Step
 from certify.verifier.conditions import Condition, Place
-from certify.verifier.inequalities import Inequality
+from certify.verifier.inequalities import Inequality, at_least
 
 MOST_ITEMS_WITH_CLAUSES = 10
-# These have about 4^n places, so past this many items their rows are added only once they are violated.
-GENERATE_FROM = 6
-_GENERATED = ("self-bounding", "subadditive")
+MOST_ITEMS_WITH_DROPS = 10
+MOST_ITEMS_WITH_DISJOINT_PAIRS = 12
+# Past this many items, a condition is written in the form with the fewest rows, not the plainest.
+_FEW_ITEMS = 5
 
 
 def is_linear(axioms: Axioms) -> bool:
     """Whether the rows describe the classes exactly. If not, they describe a larger, convex set."""
-    return "oxs" not in axioms.classes and not {"triple", "whole", "maximum"} & {
-        name for name in Axioms(axioms.n, axioms.classes, axioms.a, inclusions=False).conditions
-    }
+    own = replace(axioms, inclusions=False).conditions
+    return "oxs" not in axioms.classes and not {"triple", "whole", "maximum"} & own.keys()
 
 
 class Rows:
@@ -36,7 +37,7 @@ class Rows:
         self.clauses: dict[int, dict[int, int]] = {}
         self._steps: dict[int, Step] = {}
         self._clause_rows: dict[int, tuple[int, dict[int, int]]] = {}
-        self._generated: list[Condition] = []
+        self._drop_rows: dict[int, tuple[int, dict[int, int]]] = {}
         self._unknowns = 0
 
     @classmethod
@@ -45,12 +46,18 @@ class Rows:
         rows, n = cls(axioms), axioms.n
         if places.needs_clauses(axioms) and n > MOST_ITEMS_WITH_CLAUSES:
             raise Undecided(
-                f"no reduction settles it, and xos is written out in full only up to {MOST_ITEMS_WITH_CLAUSES} items"
+                "no reduction settles it, and xos is written out "
+ f"in full only up to {MOST_ITEMS_WITH_CLAUSES} items"
             )
         for condition in places.essential(axioms):
-            if condition.name in _GENERATED and GENERATE_FROM <= n <= 12:
-                rows._generated.append(condition)
-            elif condition.name == "monotone" and "submodular" in axioms.conditions and n > GENERATE_FROM:
+            name, others = condition.name * (n > _FEW_ITEMS), axioms.conditions
+            if name == "self-bounding" and n <= MOST_ITEMS_WITH_DROPS:
+                for x in range(1 << n):
+                    rows._add_drops(x)
+            elif name == "subadditive" and "monotone" in others and n <= MOST_ITEMS_WITH_DISJOINT_PAIRS:
+                everything = (1 << n) - 1
+                rows.add_places(condition, ((a, b) for b in range(1 << n) for a in subsets(everything - b) if 0 < a < b))
+            elif name == "monotone" and "submodular" in others:
                 # An item's last marginal value is its least.
                 rows.add_places(condition, [((1 << n) - 1 - (1 << i), 1 << i) for i in range(n)])
             elif condition.name not in ("triple", "whole"):
@@ -96,34 +103,27 @@ class Rows:
         self.clauses[target] = weights = {i: self.unknown() for i in members(target)}
         for weight in weights.values():
             self.add(Inequality({weight: 1}))
-        reach = self.add(Inequality(dict.fromkeys(weights.values(), 1) | {target: -1}))
+        reach = self.add(at_least(weights.values(), [target]))
         self._clause_rows[target] = (
             reach,
             {
-                part: self.add(Inequality({weights[i]: -1 for i in members(part & target)} | {part: 1}))
+                part: self.add(at_least([part], [weights[i] for i in members(part & target)]))
                 for part in parts
             },
         )
 
-    def minimise(self, objective: Mapping[int, Exact]) -> lp.Outcome:
-        """Solve exactly. Multipliers are keyed by position in ``rows``, which may grow."""
-        return lp.minimise(objective, self.rows, self._separate if self._generated else None)
+    def _add_drops(self, x: int) -> None:
+        """Self-bounding at x, with an unknown for each drop in place of a row for each set of drops."""
+        checkpoint("writing out the axioms")
+        drops = {i: self.unknown() for i in range(self.axioms.n)}
+        for drop in drops.values():
+            self.add(Inequality({drop: 1}))
+        total = self.add(Inequality.of([(self.axioms.a, x), *((-1, drop) for drop in drops.values())]))
+        self._drop_rows[x] = total, {i: self.add(at_least([drop, x ^ 1 << i], [x])) for i, drop in drops.items()}
 
-    def _separate(self, point: lp.Vector, is_ray: bool) -> list[Inequality]:
-        n, before = self.axioms.n, len(self.rows)
-        f = [point.get(mask, 0) for mask in range(1 << n)]
-        for condition in self._generated:
-            worst = []
-            for x in range(1 << n):
-                checkpoint("looking for violated axioms")
-                if condition.name == "self-bounding":
-                    place = (x, mask_of(i for i in range(n) if f[x] > f[x ^ 1 << i]))
-                else:
-                    place = _cheapest_pair(f, x)
-                if lp.dot(condition.requirements(n, place)[0][0].terms, point) < 0:
-                    worst.append(place)
-            self.add_places(condition, worst)
-        return self.rows[before:]
+    def minimise(self, objective: Mapping[int, Exact]) -> lp.Outcome:
+        """Solve exactly. Multipliers are keyed by position in ``rows``."""
+        return lp.minimise(objective, self.rows)
 
     def steps(self, multipliers: Mapping[int, Exact]) -> list[Step]:
         """The axioms among the rows, with these multipliers. The weights of clauses cancel into covers."""
@@ -137,14 +137,10 @@ class Rows:
                 found.append(Step(COVER, (target, *used), 0, weights, scale))
             else:
                 found += [Step("nonnegative", (part,), multiplier=y) for part, y in used.items()]
+        for x, (total, bounds) in self._drop_rows.items():
+            # No drop has a larger multiplier than their total, so the level sets share that one out.
+            shares = {i: multipliers.get(r, 0) for i, r in bounds.items()}
+            for low, high in pairwise(sorted({0, multipliers.get(total, 0), *shares.values()})):
+                flipped = mask_of(i for i, share in shares.items() if share >= high)
+                found.append(Step("self-bounding", (x, flipped), multiplier=high - low))
         return found
-
-
-def _cheapest_pair(f: list[Exact], union: int) -> Place:
-    """The two sets with this union whose values add up to the least."""
-    cheapest: dict[int, int] = {}
-    for part in subsets(union):
-        larger = (cheapest[part | 1 << i] for i in members(union & ~part))
-        cheapest[part] = min([part, *larger], key=f.__getitem__)
-    first = min(cheapest, key=lambda part: f[part] + f[cheapest[union & ~part]])
-    return first, cheapest[union & ~first]

@@ -14,7 +14,7 @@ from certify.strategies.classes import known_class, members
 from certify.verifier.definitions import conditions_of
 from certify.verifier.inequalities import Requirement
 
-_MARGINS = (1, Fraction(1, 10), Fraction(1, 10**6), Fraction(1, 10**30))
+_MARGINS = (Fraction(1), Fraction(1, 10), Fraction(1, 10**6), Fraction(1, 10**30))
 # With fewer items, the class holds every function, or its construction has nothing to move.
 _LEAST_SIZE = {"submodular": 2, "supermodular": 2, "gross-substitutes": 2, "xos": 2, "lien-yan": 3}
 

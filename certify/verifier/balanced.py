@@ -16,17 +16,11 @@ def _determinants(columns: list[Cells], size: int) -> Cells:
     """The determinants of many 0/1 matrices whose columns are bitmasks, by expansion in minors."""
     minors: dict[tuple[int, ...], Cells] = {(): np.ones_like(columns[0])}
     for count, column in enumerate(columns, 1):
-        minors = {
-            rows: np.sum(
-                [
-                    (-1) ** (count - 1 - k) * (column >> i & 1) * minors[rows[:k] + rows[k + 1 :]]
-                    for k, i in enumerate(rows)
-                ],
-                axis=0,
-                dtype=np.int8,
-            )
-            for rows in combinations(range(size), count)
-        }
+        smaller, minors = minors, {}
+        for rows in combinations(range(size), count):
+            minors[rows] = np.zeros_like(column)
+            for k, i in enumerate(rows):
+                minors[rows] += (-1) ** (count - 1 - k) * (column >> i & 1) * smaller[rows[:k] + rows[k + 1 :]]
     return minors[tuple(range(size))]
 
 

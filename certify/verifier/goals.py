@@ -12,7 +12,7 @@ from certify.core.statements import Choice, Statement, nodes
 from certify.core.statements.nodes import Node, Value
 from certify.verifier import balanced
 from certify.verifier.axioms import cover_inequality
-from certify.verifier.choices import tuples_of_sets
+from certify.verifier.choices import MOST_CHOICES, tuples_of_sets
 from certify.verifier.conditions import Condition, Place
 from certify.verifier.definitions import conditions_of
 from certify.verifier.inequalities import Inequality
@@ -150,6 +150,8 @@ def goals_of_class(name: str, n: int, a: Exact) -> list[Goal]:
     for condition in conditions:
         for place in representative_places(condition, n):
             checkpoint("listing the cases")
+            if len(clauses) > MOST_CHOICES:
+                raise TooLarge(f"{name} on {n} items has more than {MOST_CHOICES:,} cases, which is the limit")
             clauses += [tuple((x, False) for x in options) for options in condition.requirements(n, place)]
     if name == "xos":
         clauses += [((x, False),) for x in (_covers(n) if n <= balanced.MOST_ITEMS else _greedy(n))]

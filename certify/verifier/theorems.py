@@ -6,7 +6,6 @@ from typing import Any
 
 from certify.core.documents import Document
 from certify.core.errors import Rejected
-from certify.core.limits import MAX_ITEMS
 from certify.core.numbers import Exact, json_number, show_number
 from certify.core.setfunction import SetFunction
 from certify.core.sets import Ground
@@ -19,11 +18,13 @@ from certify.verifier.goals import Goal, goals_of_class, goals_of_statement
 from certify.verifier.membership import Question
 from certify.verifier.shapes import NUMBER, TEXT, Shape, list_of, one_of, record, require
 
+MOST_ITEMS = 3000
+
 
 def _read_n(data: Any, n: int) -> int | None:
     require(
-        data == "all" or (type(data) is int and 0 <= data <= MAX_ITEMS),
-        'expected a number of items, or "all"',
+        data == "all" or (type(data) is int and 0 <= data <= MOST_ITEMS),
+        f'expected up to {MOST_ITEMS:,} items, or "all"',
     )
     return None if data == "all" else int(data)
 
@@ -76,7 +77,7 @@ class Theorem:
         return own.merged(count)
 
     def goals(self, regions: bool = False) -> list[Goal]:
-        """What a proof must show. The classes do not change when items are renamed, so one naming is enough."""
+        """What a proof must show. Renaming items keeps f in its classes, so one naming is enough."""
         n = self.axioms(regions).n
         if self.statement is None:
             return goals_of_class(str(self.implies), n, self.a)

@@ -19,7 +19,7 @@ def command(
     ] = False,
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same hunt.")] = 0,
     examples: Annotated[
-        int | None, typer.Option(metavar="N", help="The most cases for each property. Default: 300.")
+        int | None, typer.Option(metavar="N", help="Cases for each property. Default: 300.")
     ] = None,
     only_round: Annotated[
         int | None, typer.Option("--round", metavar="R", help="Run only this round, to replay a find.")

@@ -20,6 +20,7 @@ from certify.core.text import counted, quoted
 
 MOST_STEPS = 10_000_000
 MOST_POWER = 32
+MOST_LOOPS = 20
 MOST_REGION_VARIABLES = 12
 
 Choice = dict[str, int]
@@ -123,14 +124,14 @@ class _Expander:
         self._by_name = {str(label): position for position, label in enumerate(ground.labels)}
         self._steps = 0
 
-    def _work(self) -> None:
-        self._steps += 1
-        if not self._steps % 4096:
+    def _work(self, steps: int = 1) -> None:
+        self._steps += steps
+        if self._steps % 4096 < steps:
             checkpoint("expanding the statement")
         # A set of many items is itself a long number.
         if self._steps * (1 + self.ground.n // 512) > MOST_STEPS:
             raise TooLarge(
-                f"expanding it on {counted(self.ground.n, 'item')} takes more than {MOST_STEPS:,} steps, which is the limit"
+                f"expanding it on {counted(self.ground.n, 'item')} is past the limit of {MOST_STEPS:,} steps"
             )
 
     def of(self, kind: str, node: ast.expr, scope: _Scope) -> Value:
@@ -214,8 +215,8 @@ class _Expander:
             self.anonymous = False
             return _Typed("item", self._by_name[name])
         raise InputError(
-            f"the name {quoted(name)} is unknown. A capital letter is any set, N is all items and n their number; "
-            "an item needs a loop, as in all(f({i}) >= 0 for i in N)"
+            f"the name {quoted(name)} is unknown. A capital letter is any set, N is all items and n "
+            "their number; an item needs a loop, as in all(f({i}) >= 0 for i in N)"
         )
 
     def _conditional(self, node: ast.IfExp, scope: _Scope) -> _Typed:
@@ -348,21 +349,22 @@ class _Expander:
         if isinstance(node, ast.GeneratorExp | ast.ListComp) or (
             inside_braces and isinstance(node, ast.SetComp)
         ):
-            passes: list[tuple[Value, _Scope]] = [(True, scope)]
-            for loop in node.generators:
-                passes = [found for guard, outer in passes for found in self._looped(loop, guard, outer)]
-            return [(guard, self.of(kind, node.elt, inner)) for guard, inner in passes]
+            return [(guard, self.of(kind, node.elt, inner)) for guard, inner in self._passes(node.generators, True, scope)]
         return [(guard, self._converted(kind, x, node)) for guard, x in self._elements(node, scope)]
 
-    def _looped(self, loop: ast.comprehension, guard: Value, scope: _Scope) -> Iterator[tuple[Value, _Scope]]:
+    def _passes(self, loops: list[ast.comprehension], guard: Value, scope: _Scope) -> Iterator[tuple[Value, _Scope]]:
+        loop, *rest = loops
+        if len(loops) > MOST_LOOPS:
+            raise TooLarge(f'one expression has more than {MOST_LOOPS} of "for", which is the limit')
         if not isinstance(loop.target, ast.Name) or loop.is_async:
             raise InputError(f'"for" takes one name, not {shown(loop.target)}')
         for present, element in self._elements(loop.iter, scope):
+            self._work()
             inner, kept = scope | {loop.target.id: element}, make("and", guard, present)
             for test in loop.ifs:
                 kept = kept is not False and make("and", kept, self._guard(test, inner))
             if kept is not False:
-                yield kept, inner
+                yield from self._passes(rest, kept, inner) if rest else [(kept, inner)]
 
     def _elements(self, node: ast.expr, scope: _Scope) -> Iterator[tuple[Value, _Typed]]:
         match node:
@@ -372,25 +374,19 @@ class _Expander:
                 bounds = [self._fixed(x, scope) for x in node.args]
                 if bounds[2:] == [0]:
                     raise InputError(f"the step of {shown(node)} is 0")
+                self._work(len(range(*bounds)[: MOST_STEPS + 1]))
                 for number in range(*bounds):
-                    self._work()
                     yield True, _Typed("number", number)
             case ast.Call(func=ast.Name(id="subsets"), args=[whole, *size], keywords=[]) if len(size) < 2:
                 mask = self.of("set", whole, scope)
                 items = [1 << i for i in members(self.full if isinstance(mask, Node) else mask)]
-                sizes: list[Exact] = [self._fixed(size[0], scope)] if size else list(range(len(items) + 1))
-                total = sum(math.comb(len(items), int(k)) for k in sizes[:40] if 0 <= k <= len(items))
-                if total > nodes.MOST_NODES:
-                    raise TooLarge(
-                        f"{shown(node)} has more than {nodes.MOST_NODES:,} sets, which is the limit"
-                    )
+                sizes: list[int] = [self._fixed(size[0], scope)] if size else list(range(len(items) + 1))
+                self._work(sum(math.comb(len(items), k) for k in sizes[:40] if k >= 0))
                 for part in (
-                    sum(p) for k in sizes if 0 <= k <= len(items) for p in combinations(items, int(k))
+                    sum(p) for k in sizes if 0 <= k <= len(items) for p in combinations(items, k)
                 ):
-                    self._work()
                     yield _is_empty(make("without", part, mask)), _Typed("set", part)
             case _:
                 mask = self.of("set", node, scope)
                 for i in members(self.full if isinstance(mask, Node) else mask):
-                    self._work()
                     yield negation(_is_empty(make("&", 1 << i, mask))), _Typed("item", i)
