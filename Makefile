@@ -30,6 +30,9 @@ bench: .venv/installed-bench
 schema: .venv/installed
 	$(BIN)/python -m certify.api.schema > docs/certificate.schema.json
 
+proofs: .venv/installed
+	$(BIN)/python -m proofs.regenerate
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 

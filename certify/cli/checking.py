@@ -68,7 +68,7 @@ class Request:
         return not self.classes and self.statement is None
 
     @cached_property
-    def options(self) -> dict[str, str]:
+    def options(self) -> dict[str, str | bool]:
         """Whatever was given that can change an answer. Results record it, so that no sweep mixes two."""
         own = {"statement": self.statement, "tolerance": self.tolerance, "verify": self.verify}
         given = (
@@ -76,7 +76,7 @@ class Request:
             | {"a": self.a != "1" and self.a}
             | dict(vars(self.reading).items() - vars(ReadOptions()).items())
         )
-        return {key: str(value) for key, value in given.items() if value is not None and value is not False}
+        return {key: v is True or str(v) for key, v in given.items() if v is not None and v is not False}
 
     def verdicts(self, function: "SetFunction | Formula") -> dict[str, Verdict]:
         """Answer the request."""

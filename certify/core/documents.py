@@ -35,8 +35,8 @@ def _read_term(document: Document) -> SetFunction:
 
     _require_keys(document, "a function given by a term", "n", "term", "root", "rounding")
     root, rounding = document.get("root", 1), read_exact(document.get("rounding", 0))
-    if type(root) is not int or not 0 <= rounding < 1:
-        raise InputError('"root" must be a whole number, and "rounding" at least 0 and below 1')
+    if type(root) is not int or not 0 <= rounding <= 1:
+        raise InputError('"root" must be a whole number, and "rounding" from 0 to 1')
     return SetFunction.from_term(read_term(document["term"]), _ground(document), root=root, rounding=rounding)
 
 

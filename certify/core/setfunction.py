@@ -50,6 +50,15 @@ def boolean_rows(rows: ArrayLike, n: int | None = None) -> Rows:
     return array.astype(np.bool_, copy=False)
 
 
+def labels_of(values: object) -> list[Any] | None:
+    """The labels of a pandas Series, unless they are just 0, 1, 2 and so on."""
+    index = getattr(values, "index", None)
+    if index is None or not hasattr(index, "tolist"):
+        return None
+    labels: list[Any] = index.tolist()
+    return None if labels == list(range(len(labels))) else labels
+
+
 def _listing(mapping: Mapping[Any, object], items: Items | None) -> Listing:
     if not hasattr(mapping, "items"):
         raise InputError(f"expected a mapping from sets to values, not a {type(mapping).__name__}")
@@ -104,6 +113,13 @@ class SetFunction:
             raise InputError(f"the values must be a list or an array, not a {type(values).__name__}")
         if len(shape := getattr(values, "shape", (0,))) != 1:
             raise InputError(f"the values must be one flat list, not an array of shape {shape}")
+        labels = labels_of(values)
+        # Rising row numbers are what a slice of a longer column has.
+        if labels and not (all(type(label) is int for label in labels) and labels == sorted(labels)):
+            raise InputError(
+                "from_table goes by position, and these values have labels. If the labels are the sets, "
+                "use from_mapping; to ignore them, pass values.to_numpy()"
+            )
         listed = values if isinstance(values, Sized) else list(values)
         n = items_for_count(len(listed))
         require_table(n, 1)
@@ -189,7 +205,16 @@ class SetFunction:
         return self.ground.items
 
     def __call__(self, items: Iterable[Hashable]) -> Exact:
+        if isinstance(items, list | tuple | np.ndarray) and self._is_indicator(items):
+            raise InputError("f takes a set of items, and this looks like a 0/1 row; use f.batch([row])")
         return self.at(self.ground.mask(items))
+
+    def _is_indicator(self, entries: Any) -> bool:
+        # True equals 1, so such a row would pass for the set {1}.
+        if any(isinstance(entry, bool | np.bool_) for entry in entries):
+            return bool not in map(type, self.items)
+        bits = len(entries) == self.n and all(isinstance(e, Integral) and e in (0, 1) for e in entries)
+        return bits and len(set(entries)) < self.n
 
     def at(self, mask: int) -> Exact:
         """The value of the set with this bitmask."""

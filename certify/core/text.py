@@ -22,13 +22,14 @@ def quoted(text: object, width: int = 40) -> str:
 
 
 def no_such(kind: str, name: object, known: Iterable[str]) -> str:
-    """Say that ``name`` is not one of ``known``, with the nearest match or else the whole list."""
+    """Say that ``name`` is not one of ``known``, with the nearest match, and the list unless it is long."""
     from difflib import get_close_matches
 
     known = list(known)
     close = get_close_matches(str(name)[:100], known, n=1)
-    advice = f'Did you mean "{close[0]}"?' if close else f"Choose from: {', '.join(known)}."
-    return f"there is no {kind} {quoted(name)}. {advice}"
+    guess = f' Did you mean "{close[0]}"?' if close else ""
+    choices = f" Choose from: {', '.join(known)}." if not close or len(known) <= 20 else ""
+    return f"there is no {kind} {quoted(name)}.{guess}{choices}"
 
 
 def counted(count: int, noun: str) -> str:

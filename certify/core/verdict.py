@@ -40,6 +40,10 @@ class Certificate:
         """The evidence. Do not change it."""
         return self.written() if callable(self.written) else self.written
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The function that writes the evidence is a closure, which does not pickle.
+        return Certificate, (self.claim, self.function, self.evidence, self.basis)
+
     def document(self) -> Document:
         """The certificate as it is saved."""
         document = {"format": CERTIFICATE_FORMAT, "version": CERTIFICATE_VERSION, "basis": self.basis}

@@ -6,7 +6,7 @@ from typing import Any
 
 from certify.core.errors import InputError, located
 from certify.core.numbers import Exact, parameter, show_number
-from certify.core.setfunction import Items
+from certify.core.setfunction import Items, labels_of
 from certify.core.sets import Ground
 from certify.core.text import quoted
 
@@ -84,11 +84,19 @@ class Positions:
         return positions
 
 
+def _weights(row: Weights, what: str) -> Mapping[Any, Any] | list[Any]:
+    if (labels := labels_of(row)) is None:
+        return row if isinstance(row, Mapping) else listed(row, what)
+    if len(set(labels)) < len(labels):
+        raise InputError(f"{what}: an item has two weights")
+    return dict(zip(labels, row, strict=True))
+
+
 def weight_rows(
     rows: Iterable[Weights], items: Items | None, what: str, least: int | None = 0
 ) -> tuple[Ground, list[dict[int, Exact]]]:
     """Several ``Weights`` on the same items, by position and without the zeros."""
-    given = [row if isinstance(row, Mapping) else listed(row, what) for row in rows]
+    given = [_weights(row, what) for row in rows]
     if items is None:
         items = next((len(row) for row in given if isinstance(row, list)), None)
     positions = Positions(items, (name for row in given for name in row))

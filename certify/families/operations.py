@@ -1,11 +1,12 @@
 """Making set functions out of others. The results are as lazy as their parts."""
 
 from collections.abc import Callable, Hashable, Iterable
+from fractions import Fraction
 from functools import reduce
 
 from certify.core import terms
 from certify.core.errors import InputError, TooLarge
-from certify.core.numbers import Exact, Number
+from certify.core.numbers import Exact, Number, absolute, simplest
 from certify.core.setfunction import SetFunction
 from certify.core.sets import Ground, mask_of
 from certify.core.terms import Term
@@ -26,8 +27,29 @@ def _term(function: SetFunction) -> tuple[Term, Exact]:
     return terms.junta(range(function.n), function.values()), function.table().rounding
 
 
-def _combined(functions: Iterable[SetFunction], combine: Callable[..., Term]) -> SetFunction:
-    """Combine functions on all their items together. Each ignores those that it does not have."""
+def _largest(function: SetFunction) -> Exact:
+    """max|f|. Without a table it is taken at the two ends, which is exact if f is monotone."""
+    if function.n > _MOST_TABLE_ITEMS:
+        return max(absolute(function.at(0)), absolute(function.at((1 << function.n) - 1)))
+    return Fraction(function.table().magnitude) / function.table().denominator
+
+
+def _result(term: Term, ground: Ground, rounding: Exact, error: Exact) -> SetFunction:
+    """A term whose tolerance covers the ``error`` of its operands, even if its own values are far smaller."""
+    if error and (largest := _largest(SetFunction.from_term(term, ground))):
+        rounding = max(rounding, min(1, simplest(Fraction(error) / largest)))
+    return SetFunction.from_term(term, ground, rounding=rounding)
+
+
+def _combined(
+    functions: Iterable[SetFunction],
+    combine: Callable[..., Term],
+    spread: Callable[[list[Exact]], Exact] = sum,
+) -> SetFunction:
+    """Combine functions on all their items together. Each ignores those that it does not have.
+
+    ``spread`` gives the result's rounding error from those of the operands.
+    """
     operands = listed(functions, "functions")
     if not operands:
         raise InputError("there must be at least one function")
@@ -43,7 +65,8 @@ def _combined(functions: Iterable[SetFunction], combine: Callable[..., Term]) ->
         else terms.placed(part, list(map(positions.of, f.items)))
         for f, part in zip(operands, parts, strict=True)
     ]
-    return SetFunction.from_term(combine(*placed), positions.ground, rounding=max(roundings))
+    errors = [rounding and rounding * _largest(f) for f, rounding in zip(operands, roundings, strict=True)]
+    return _result(combine(*placed), positions.ground, max(roundings), spread(errors))
 
 
 @family("sum")
@@ -55,13 +78,14 @@ def add(functions: Iterable[SetFunction]) -> SetFunction:
 @family("max")
 def maximum(functions: Iterable[SetFunction]) -> SetFunction:
     """The largest of some functions."""
-    return _combined(functions, terms.maximum)
+    return _combined(functions, terms.maximum, max)
 
 
 @family("scale")
 def scale(function: SetFunction, factor: Number) -> SetFunction:
     """A multiple of a function."""
-    return _combined([function], lambda term: terms.scale(term, number(factor, "factor", None)))
+    times = number(factor, "factor", None)
+    return _combined([function], lambda term: terms.scale(term, times), lambda e: absolute(times) * e[0])
 
 
 @family("truncate")
@@ -84,7 +108,7 @@ def convolve(functions: Iterable[SetFunction]) -> SetFunction:
 
 def _minor(function: SetFunction, items: Iterable[Hashable], contracting: bool) -> SetFunction:
     term, rounding = _term(function)
-    chosen = Positions(function.ground).of_set(items, "items")
+    chosen = Positions(function.ground).of_set([items] if isinstance(items, int | str) else items, "items")
     kept = sorted(set(range(function.n)).difference(chosen)) if contracting else chosen
     places = {item: place for place, item in enumerate(kept)}
     term = terms.placed(
@@ -92,7 +116,8 @@ def _minor(function: SetFunction, items: Iterable[Hashable], contracting: bool) 
     )
     if contracting:
         term = terms.add(term, terms.constant(-function.at(mask_of(chosen))))
-    return SetFunction.from_term(term, Ground(function.items[item] for item in kept), rounding=rounding)
+    error = rounding and rounding * _largest(function) * (2 if contracting else 1)
+    return _result(term, Ground(function.items[item] for item in kept), rounding, error)
 
 
 @family("restrict")

@@ -75,8 +75,8 @@ def _native(document: dict[str, Any], options: ReadOptions) -> Contents:
     if not isinstance(values, list | dict):
         raise InputError('"values" must be a list, or an object from sets to values')
     rounding = parameter(document.get("rounding", 0), '"rounding"', least=0)
-    if rounding >= 1:
-        raise InputError('"rounding" is a fraction of the largest value, and must be below 1')
+    if rounding > 1:
+        raise InputError('"rounding" is a fraction of the largest value, and cannot exceed 1')
     found: Contents
     if isinstance(values, list) and _is_flat(values):
         numbers = json_values(values, _list_places(len(values), order or options.order, items))

@@ -132,3 +132,19 @@ def test_progress_on_a_terminal_and_ctrl_c(tmp_path, mode):
     time.sleep(0.3)
     child.send_signal(signal.SIGINT)
     assert child.wait(30) == 130
+
+
+def test_a_class_given_as_a_file_gets_a_hint(cli, saved):
+    assert "--class xos" in cli("check", saved(XOS), "xos").err
+
+
+def test_input_may_be_a_batch(cli, saved, tmp_path):
+    lines = [json.dumps({"order": "bitmask", "values": [0, 2, 2, top]}) + "\n" for top in (3, 4, 5)]
+    batch, proofs = tmp_path / "batch.jsonl", tmp_path / "proofs.jsonl"
+    batch.write_text("".join(lines))
+    cli("check", batch, "--class", "xos", "--class", "monotone", "--certificate", proofs)
+    batch.write_text("".join(reversed(lines)))
+    assert cli("verify", proofs, "--input", batch).code == 0
+    batch.write_text("".join(lines[1:]))
+    statuses = [line["status"] for line in cli("verify", proofs, "--input", batch, "--json").lines]
+    assert statuses == ["rejected"] * 2 + ["accepted"] * 4

@@ -18,7 +18,7 @@ from certify.core.text import quoted
 from certify.engines.executors import working_on
 from certify.formats.options import ReadOptions
 from certify.formats.reading import read
-from certify.verifier.definitions import class_name
+from certify.verifier.definitions import DEFINITIONS, class_name
 
 if TYPE_CHECKING:
     from certify.classes.beyond import Formula
@@ -84,6 +84,10 @@ def command(
     paths = files or []
     if bool(paths) == (formula is not None):
         raise InputError("give files to check or a --formula, and not both. See certify check --help")
+    if stray := [path for path in paths if path in DEFINITIONS and not Path(path).exists()]:
+        raise InputError(
+            f"there is no file {quoted(stray[0])}. To ask about the class, write --class {stray[0]}"
+        )
     if n is not None and not (n.isascii() and n.isdigit() and len(n) < 10) and not (n == "all" and formula):
         raise InputError(f'-n takes a number of items, or "all" with --formula, not {quoted(n)}')
     if assume and formula is None:

@@ -1,7 +1,9 @@
 """``certify verify``."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import Annotated, Any
 
 import typer
@@ -16,14 +18,39 @@ from certify.core.setfunction import SetFunction
 from certify.core.text import counted, no_such, printable
 from certify.formats.certificates import certificate_texts, parse_certificate
 from certify.formats.options import ReadOptions
-from certify.formats.reading import read
+from certify.formats.reading import entries
+from certify.verifier.binding import require_same_function
+from certify.verifier.envelope import open_certificate
 
 _CODES = {"accepted": 0, "rejected": 1, "unreadable": EXIT_BAD_INPUT, "unknown": 3}
 
 
+class _Inputs:
+    """The functions of ``--input``. Certificates come in order, so a search starts at the last match."""
+
+    def __init__(self, path: str, reading: ReadOptions) -> None:
+        self._path, self._entries, self._last = path, list(entries(path, reading)), 0
+        if not self._entries:
+            raise InputError(f"{path} holds no function")
+        self._function = self._entries[0].load()
+
+    def subject_of(self, document: object) -> SetFunction:
+        """The function that a certificate is about; if there is only one, that one."""
+        if (count := len(self._entries)) == 1:
+            return self._function
+        certified = open_certificate(document).function
+        for index in chain(range(self._last, count), range(self._last)):
+            function = self._function if index == self._last else self._entries[index].load()
+            with suppress(Rejected):
+                require_same_function(certified, function)
+                self._last, self._function = index, function
+                return function
+        raise Rejected(f"the certificate is about none of the {count:,} functions of {self._path}")
+
+
 @dataclass(frozen=True)
 class _Verification:
-    function: SetFunction | None
+    inputs: _Inputs | None
     expect: str | None
     lean: bool
     timeout: float | None
@@ -32,8 +59,9 @@ class _Verification:
         try:
             document = parse_certificate(source, text)
             with located(source):
+                function = self.inputs.subject_of(document) if self.inputs else None
                 accepted = verify(
-                    document, self.function, expect=self.expect, lean=self.lean, timeout=self.timeout
+                    document, function, expect=self.expect, lean=self.lean, timeout=self.timeout
                 )
         except InputError as error:
             return {"source": source, "status": "unreadable", "reason": str(error)}
@@ -59,7 +87,9 @@ def command(
     ],
     input_file: Annotated[
         str | None,
-        typer.Option("--input", metavar="FILE", help="Accept only certificates about this function."),
+        typer.Option(
+            "--input", metavar="FILE", help="Accept only certificates about a function of this file."
+        ),
     ] = None,
     expect: Annotated[
         str | None, typer.Option(metavar="STATUS", help="Accept only claims of `holds`, `nearly` or `fails`.")
@@ -78,8 +108,8 @@ def command(
     """
     if expect not in (None, *EXPECTATIONS):
         raise InputError(no_such("status to expect", expect, EXPECTATIONS))
-    function = None if input_file is None else read(input_file, **reading.keywords())
-    verification, colour = _Verification(function, expect, lean, timeout), wants_colour()
+    inputs = None if input_file is None else _Inputs(input_file, reading)
+    verification, colour = _Verification(inputs, expect, lean, timeout), wants_colour()
     counts = dict.fromkeys(_CODES, 0)
     for result in (result for path in paths for result in verification.of_path(path)):
         status, text = result["status"], result.pop("text", None) or result["reason"]

@@ -38,7 +38,7 @@ def check_plot(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     if Path(path).suffix.lower() not in _METADATA:
         raise InputError(f"{source_name(path)}: the name of a plot must end in .png, .svg or .pdf")
     if find_spec("matplotlib") is None:
-        raise InputError('plots need matplotlib: pip install "certify-set-functions[plot]"')
+        raise InputError('plots need matplotlib: pip install ".[plot]"')
 
 
 def literal(text: object, width: int = 70) -> str:
