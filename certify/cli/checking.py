@@ -92,13 +92,17 @@ class Request:
             )
         return found
 
-    def outcome(self, source: str, n: int | str, verdicts: Mapping[str, Verdict]) -> Outcome:
+    def outcome(
+        self, source: str, n: int | str, verdicts: Mapping[str, Verdict], title: str | None = None
+    ) -> Outcome:
         """Write the answer."""
         if self.as_json:
             listed = {name: verdict.to_json() for name, verdict in verdicts.items()}
             options = {"options": self.options} if self.options else {}
-            text = json.dumps({"source": source, "n": n, **options, "verdicts": listed})
+            name = {"name": title} if title else {}
+            text = json.dumps({"source": source, **name, "n": n, **options, "verdicts": listed})
         else:
+            source += f" ({title})" if title else ""
             text = self._line(source, verdicts) if self.brief else self._page(source, n, verdicts)
         statuses = tuple((name, verdict.status) for name, verdict in verdicts.items())
         return Outcome(text, statuses, certificate_lines(verdicts.values()) if self.certificates else "")
@@ -108,7 +112,7 @@ class Request:
         try:
             function = entry.load()
             with located(entry.source):
-                return self.outcome(entry.source, function.n, self.verdicts(function))
+                return self.outcome(entry.source, function.n, self.verdicts(function), function.title)
         except InputError as error:
             return self._error(entry.source, str(error), EXIT_BAD_INPUT)
         except MemoryError:

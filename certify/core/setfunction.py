@@ -92,6 +92,9 @@ class SetFunction:
     (2, ('a', 'b'), Fraction(3, 2))
     """
 
+    # What its file calls the function; ``name`` is where it came from.
+    title: str | None = None
+
     def __init__(self, source: Table | Source, ground: Ground, name: str | None = None) -> None:
         self.source = source
         self.ground = ground

@@ -10,7 +10,7 @@ from certify.core.setfunction import SetFunction
 from certify.core.sets import Ground
 from certify.core.terms import Gates
 from certify.core.text import counted, quoted
-from certify.formats.contents import Entry, named
+from certify.formats.contents import Entry, renamed
 from certify.formats.options import ReadOptions
 
 MAX_COMBINATIONS = 10_000
@@ -105,7 +105,7 @@ def _valuation(payload: tuple[int, list[_Bid]], options: ReadOptions) -> SetFunc
     goods, bids = payload
     bundles, prices = zip(*_combinations(bids), strict=True)
     term = Gates("best", (sorted(good for good in bundle if good < goods) for bundle in bundles), prices)
-    ground = named(Ground(range(goods)), options)
+    ground = renamed(Ground(range(goods)), options)
     return SetFunction.from_term(term, ground, rounding=max(bid.rounding for bid in bids))
 
 

@@ -1,5 +1,6 @@
 """A column of text cells, kept as spans of one byte buffer so that NumPy can parse all of them at once."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from certify.core.errors import InputError
+from certify.core.text import quoted
 from certify.core.values import Namer
 
 Bytes = NDArray[np.uint8]
@@ -15,6 +18,14 @@ Indices = NDArray[np.signedinteger]
 # Blocks of about this many bytes stay in cache between passes.
 _BLOCK_BYTES = 1 << 18
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_SHEET_ERROR = re.compile(r"#(?:[A-Z][A-Z/0]*[!?]|N/A|GETTING_DATA)|Err:\d{3}")
+
+
+def require_no_error(texts: list[str], place: Namer) -> None:
+    """Refuse what a spreadsheet shows for a broken formula, such as #REF!, where it would pass for a name."""
+    for index, text in enumerate(texts):
+        if _SHEET_ERROR.fullmatch(text):
+            raise InputError(f"{place(index)}: {quoted(text)} is a spreadsheet's error. Repair that cell.")
 
 
 def windows(buffer: Bytes, starts: Indices, width: int) -> Bytes:

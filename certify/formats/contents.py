@@ -12,6 +12,7 @@ from certify.core.listing import Incomplete, Listing
 from certify.core.numbers import Exact
 from certify.core.setfunction import SetFunction
 from certify.core.sets import Ground, Rows, masks_of
+from certify.core.text import quoted
 from certify.core.values import Namer, Table, Values
 from certify.formats.options import ReadOptions
 
@@ -39,6 +40,7 @@ class Records:
     blank: str | None = None
     suspect: Callable[[], str] = str
     advice: str = ""
+    title: str | None = None
 
     def with_empty(self, empty: object) -> "Records":
         """The same, with the value of the empty set added, unless that is None."""
@@ -107,6 +109,21 @@ def named(ground: Ground, options: ReadOptions) -> Ground:
     return ground if options.items is None else Ground.of(options.items, ground.n)
 
 
+def renamed(ground: Ground, options: ReadOptions) -> Ground:
+    """The same for items that the file names itself. A name may be replaced, but may not move."""
+    new = named(ground, options)
+    if new is not ground:
+        own = list(map(str, ground.labels))
+        exact, folded = set(own), {name.casefold() for name in own}
+        for old, name in zip(own, map(str, new.labels), strict=True):
+            if name != old and (name in exact or old.casefold() != name.casefold() in folded):
+                raise InputError(
+                    f"the file names its items {ground.show((1 << ground.n) - 1)}, in this order, and "
+                    f"--items would give the values of {quoted(old)} to {quoted(name)}. Keep that order."
+                )
+    return new
+
+
 class Entry(NamedTuple):
     """One function of a file, not yet parsed. It can be sent to another process."""
 
@@ -119,11 +136,12 @@ class Entry(NamedTuple):
         """Parse the function. An ``InputError`` concerns this entry alone."""
         try:
             found = self.parser(self.payload, self.options)
+            title = found.title
             if isinstance(found, Records):
                 found = found.with_empty(self.options.empty).function(self.options.moebius)
         except InputError:
             # Entered only on failure: a batch loads an entry in a few microseconds.
             with located(self.source):
                 raise
-        found.name = self.source
+        found.name, found.title = self.source, title
         return found

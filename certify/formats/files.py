@@ -18,6 +18,10 @@ _COMPRESSIONS = {".xz": "lzma", ".gz": "gzip", ".bz2": "bz2"}
 _PIECE = 1 << 22
 # Parsed, a text takes several times its own size.
 _GROWTH = 6
+_ENCODING_ADVICE = (
+    "Save it as UTF-8, or name its encoding: --encoding utf-16 for Excel's Unicode Text and PowerShell's >, "
+    "utf-16-le if that has no byte-order mark, cp1252 for Excel's plain CSV."
+)
 
 
 def source_name(path: PathLike) -> str:
@@ -50,10 +54,7 @@ def opened(path: PathLike) -> Iterator[io.BufferedReader]:
                 stream: Any = sys.stdin.buffer
                 yield stream if hasattr(stream, "peek") else io.BufferedReader(io.BytesIO(stream.read()))
     except UnicodeError:
-        raise InputError(
-            f"{name}: the text is not in the expected encoding. Save it as UTF-8, "
-            "or name its encoding, as in --encoding cp1252 or --encoding utf-16."
-        ) from None
+        raise InputError(f"{name}: the text is not in the expected encoding. {_ENCODING_ADVICE}") from None
     except failures as error:
         raise InputError(f"{name}: cannot be read: {getattr(error, 'strerror', None) or error}") from None
 
@@ -92,6 +93,8 @@ def numbered_lines(text: TextIO, name: str) -> Iterator[tuple[int, str]]:
                 require_memory(_GROWTH * _PIECE * len(pieces), f"{name}: reading line {number}")
                 pieces.append(text.readline(_PIECE))
             line = "".join(pieces)
+        if number == 1 and "\0" in line:
+            raise InputError(f"{name}: line 1 has the character \\x00, as UTF-16 has. {_ENCODING_ADVICE}")
         if not line.isspace():
             yield number, line
 

@@ -14,7 +14,8 @@ SET_NAMES = MASK_NAMES | {
     *("players", "members", "features", "package", "sequence", "sequences", "genotype", "bits", "bitstring"),
 }
 INDEX_NAMES = frozenset({"", "#", "id", "index", "row", "no", "no.", "nr", "unnamed: 0"})
-ASIDE_NAMES = INDEX_NAMES | {"size", "cardinality"}
+REMARK_NAMES = frozenset({"note", "notes", "comment", "comments", "remark", "remarks", "description"})
+ASIDE_NAMES = INDEX_NAMES | REMARK_NAMES | {"size", "cardinality"}
 
 
 def plain_name(cell: str) -> str:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from certify.core.errors import InputError
 from certify.core.sets import Rows
 from certify.core.text import counted, quoted
-from certify.formats.columns import Column, Indices, factorize, packed
+from certify.formats.columns import Column, Indices, factorize, packed, require_no_error
 
 _YES = {"1", "1.0", "1,0", "1.00", "1,00", "true", "yes", "y", "t", "x", "✓", "✔", "wahr", "vrai"}
 _NO = {"0", "0.0", "0,0", "0.00", "0,00", "false", "no", "n", "f", "falsch", "faux"}
@@ -33,7 +33,9 @@ def _symbols(column: Column) -> tuple[list[str], Indices]:
     if column.width > _LONGEST:
         row = int(column.lengths.argmax())
         raise InputError(f"{column.place(row)}: {quoted(column.text(row))} is neither 0 nor 1")
-    return [column.text(i) for i in first.tolist()], kinds
+    symbols = [column.text(i) for i in first.tolist()]
+    require_no_error(symbols, lambda kind: column.place(int((kinds == kind).argmax())))
+    return symbols, kinds
 
 
 def _digits(column: Column) -> NDArray[np.bool_] | None:

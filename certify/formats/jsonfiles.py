@@ -11,7 +11,7 @@ from certify.core.setfunction import ORDERS, SetFunction
 from certify.core.sets import Ground, size_order
 from certify.core.text import no_such, quoted
 from certify.core.values import Namer, Values
-from certify.formats.contents import Contents, named
+from certify.formats.contents import Contents, Records, named, renamed
 from certify.formats.jsontext import parse_json
 from certify.formats.lists import from_list
 from certify.formats.options import ReadOptions
@@ -26,6 +26,7 @@ _NOTE_KEYS = (
     "notes",
     "remarks",
     "source",
+    "status",
     "id",
     "meta",
     "metadata",
@@ -83,7 +84,8 @@ def _native(document: dict[str, Any], options: ReadOptions) -> Contents:
         numbers.rounding = max(numbers.rounding, rounding)
         found = from_list(numbers, options, order, items)
     else:
-        found = _listed(values, replace(options, items=options.items or items, n=options.n or n))
+        found = _listed(values, replace(options, items=items or options.items, n=options.n or n))
+        found = replace(found, ground=renamed(found.ground, options))
         found.values.rounding = max(found.values.rounding, rounding)
     if n not in (None, found.ground.n):
         raise InputError(f'"n" is {quoted(n)}, but the values are those of {found.ground.n} items')
@@ -109,13 +111,25 @@ def _is_compact(document: dict[str, Any]) -> bool:
 def _compact(document: dict[str, Any], options: ReadOptions) -> SetFunction:
     if options.moebius:
         raise InputError("--moebius is for listed numbers, and this file describes a function")
+    document = {key: value for key, value in document.items() if key not in _NOTE_KEYS}
     if "term" in document or "excerpt" in document:
         function = read_function(document)
     else:
         from certify.families import from_description
 
         function = from_description(document)
-    return SetFunction(function.source, named(function.ground, options))
+    return SetFunction(
+        function.source, (renamed if function.ground.named else named)(function.ground, options)
+    )
+
+
+def _titled(found: Contents, keyed: dict[str, Any]) -> Contents:
+    name = keyed.get("name")
+    title = name if isinstance(name, str) else str(json_number(name)) if type(name) is int else None
+    if isinstance(found, Records):
+        return replace(found, title=title)
+    found.title = title
+    return found
 
 
 def parse_function(text: str, options: ReadOptions) -> Contents:
@@ -128,11 +142,11 @@ def parse_function(text: str, options: ReadOptions) -> Contents:
         if "claim" in keyed and "evidence" in keyed:
             raise InputError("this is a certificate, not a function; `certify verify` reads it")
         if _is_compact(document):
-            return _compact(document, options)
+            return _titled(_compact(document, options), keyed)
         if isinstance(keyed.get("values"), list | dict):
             if len(keyed) < len(document):
                 raise InputError("two keys differ only in letter case. Keep one of the two.")
-            return _native(keyed, options)
+            return _titled(_native(keyed, options), keyed)
         if "order" in keyed and keyed["order"] in ORDERS:
             raise InputError('a table needs a list of "values"')
     elif not isinstance(document, list):

@@ -260,7 +260,8 @@ def find_roles(fields: list[Field], options: ReadOptions) -> Roles:
 
 
 def _set_roles(values: Field, free: list[Field], options: ReadOptions) -> Roles:
-    free = [f for f in free if not f.heading or f.name not in headings.ASIDE_NAMES or f.share("flags") == 1]
+    aside = [f for f in free if f.heading and f.name in headings.ASIDE_NAMES]
+    free = [f for f in free if f not in aside or 1 in (f.share("flags"), f.share("sets"))]
     written = [field for field in free if field.share("sets") > 0.5]
     titled = [field for field in free if field.name in headings.SET_NAMES]
     binary = [

@@ -9,7 +9,7 @@ from certify.core.numbers import show_number
 from certify.core.setfunction import SetFunction, items_for_count
 from certify.core.sets import Ground, size_order
 from certify.core.values import Table, Values
-from certify.formats.contents import empty_value, joined, named
+from certify.formats.contents import empty_value, joined, named, renamed
 from certify.formats.options import ReadOptions
 
 
@@ -57,7 +57,7 @@ def from_list(
         raise InputError(f"the file is in {order} order, but --order says {options.order}")
     order = order or options.order
     values = _with_empty(values, options)
-    ground = named(Ground.of(items, items_for_count(len(values))), options)
+    ground = (renamed if items else named)(Ground.of(items, items_for_count(len(values))), options)
     require_table(ground.n, 32 if order == "size" else 1)
     if order is None and ground.n >= 3:
         raise InputError(_both_readings(values, ground))

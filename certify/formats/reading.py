@@ -21,7 +21,7 @@ from certify.formats.options import ReadOptions
 __all__ = ["Entry", "Samples", "entries", "read", "read_all", "read_partial", "read_samples"]
 
 _BY_SUFFIX = {f".{name}": name for name in ("json", "jsonl", "csv", "tsv", "npy", "npz", "cats")}
-_BY_SUFFIX |= {".ndjson": "jsonl"} | dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "xlsx")
+_BY_SUFFIX |= {".ndjson": "jsonl"} | dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "xlsx")
 _HEAD_LINES = 200
 
 

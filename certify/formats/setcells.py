@@ -8,8 +8,8 @@ import numpy as np
 from certify.core.errors import InputError, TooLarge
 from certify.core.limits import MAX_ITEMS, require_memory
 from certify.core.sets import Ground, Rows, rows_of
-from certify.core.text import counted, quoted
-from certify.formats.columns import Column, Indices, factorize, packed
+from certify.core.text import counted, printable, quoted
+from certify.formats.columns import Column, Indices, factorize, packed, require_no_error
 from certify.formats.contents import named
 from certify.formats.numerals import read_numbers
 from certify.formats.options import ReadOptions, items_named
@@ -18,6 +18,7 @@ MAX_NAME_BYTES = 256
 EMPTY_SIGNS = ("∅", "Ø", "ø", "⌀", "\\emptyset", "\\varnothing")
 _EMPTY_WORDS = {"empty", "empty set", "emptyset", "none", "nothing", "null", "-", "–", "—"}
 _OPENING = re.compile(r"(?:(?:frozenset|set|c)\()?[{\[(\s]*")
+_MOST_WORDS_IN_A_NAME = 3
 _BITS = re.compile(r"[01]+|[{\[(]?\s*[01](?:[,; ]+[01])+\s*[}\])]?")
 
 
@@ -56,6 +57,10 @@ class _Mentions:
             dropped = np.flatnonzero(self.numbers < 0)
             np.subtract.at(self.counts, np.searchsorted(self.counts.cumsum(), dropped, "right"), 1)
             self.numbers = np.delete(self.numbers, dropped)
+
+    def first_row(self, number: int) -> int:
+        """The first row that names an item."""
+        return int(np.searchsorted(self.counts.cumsum(), (self.numbers == number).argmax(), "right"))
 
     def only_alone(self, number: int) -> bool:
         """Whether an item is never named beside another."""
@@ -96,8 +101,9 @@ def _mentions(column: Column, separators: bytes) -> _Mentions:
     return _Mentions(list(by_name)[1:], np.concatenate(numbers), np.concatenate(counts))
 
 
-def _named_items(column: Column, stated: list[str]) -> _Mentions:
+def _named_items(column: Column, options: ReadOptions) -> _Mentions:
     """Split at commas and the like. Split further where the names so found are made of other names."""
+    stated = [str(item) for item in options.items or ()]
     separators = b",;|"
     sample = "".join(column.sample())
     if not any(sign in sample for sign in ",;|"):
@@ -105,6 +111,7 @@ def _named_items(column: Column, stated: list[str]) -> _Mentions:
         sign = "+" if re.search(r"\w ?\+ ?\w", sample) else " "
         separators += b"" if any(sign in name for name in stated) else sign.encode()
     found = _mentions(column, separators)
+    require_no_error(found.names, lambda number: column.place(found.first_row(number)))
     if stated and set(found.names) <= set(stated):
         return found
     for sign in " +&":
@@ -118,16 +125,67 @@ def _named_items(column: Column, stated: list[str]) -> _Mentions:
         "" if n.casefold() in _EMPTY_WORDS and found.only_alone(i) else n for i, n in enumerate(found.names)
     ]
     found.rename(tidy)
-    letters = {name for name in found.names + stated if len(name) == 1}
-    longer = [name for name in found.names if len(name) > 1]
-    runs = longer and found.counts.max() == 1 and all(len(letters.intersection(n)) == len(n) for n in longer)
-    # Unless the table is whole, 12 may as well be the twelfth item.
-    if runs and (not all(map(str.isdigit, longer)) or len(column) + 1 >= 1 << len(letters)):
+    if _run_together(found, column, options):
         texts = np.full(len(column), "", object)
         texts[found.counts > 0] = np.array([",".join(name) for name in found.names], object)[found.numbers]
         found = _mentions(Column.of(texts.tolist(), column.place), b",")
     _merge_letter_case(found, len(column))
+    if b" " in separators and not stated and options.n != len(found.names):
+        _require_whole_names(found, column)
     return found
+
+
+def _run_together(found: _Mentions, column: Column, options: ReadOptions) -> bool:
+    """Whether a label such as ``bc`` or ``12`` is several items. Refuses where nothing tells."""
+    longer = [name for name in found.names if len(name) > 1]
+    if not longer or found.counts.max() > 1 or any(len(set(name)) < len(name) for name in longer):
+        return False
+    signs, alone = set("".join(found.names)), set(found.names) - set(longer)
+    if options.items is not None:
+        stated = set(map(str, options.items))
+        return signs <= stated and stated.isdisjoint(longer)
+    digits = all(map(str.isdecimal, signs))
+    if digits and options.n is not None:
+        return options.n < 10
+    if signs == alone and (not digits or len(column) + 1 >= 1 << len(signs)):
+        return True
+    if len(column) + 1 >= 1 << len(found.names) or not (digits or all(map(str.isalpha, signs))):
+        return False
+    if not alone and all(list(name) != sorted(name) for name in longer):
+        return False
+    if len(signs) != len(found.names) and options.n in (len(signs), len(found.names)):
+        return options.n == len(signs)
+    row = found.first_row(found.names.index(longer[0]))
+    split = printable(",".join(longer[0]))
+    raise InputError(
+        f"{column.place(row)}: {quoted(longer[0])} may be one item or the set {{{split}}}. "
+        f"List the items with --items{', or give their number with -n' * digits}."
+    )
+
+
+def _require_whole_names(found: _Mentions, column: Column) -> None:
+    """Refuse where a split at spaces may have cut a name such as New York in two."""
+    if len(column) + 1 >= 1 << len(found.names):
+        return
+    words = np.array([len(name) > 1 and not re.search(r"\d", name) for name in found.names])
+    numbers, rows = found.numbers, np.repeat(np.arange(len(column)), found.counts)
+    if found.counts.max() <= _MOST_WORDS_IN_A_NAME:
+        words[numbers[found.counts[rows] == 1]] = False
+        doubtful = np.flatnonzero(words)
+    else:
+        # Among longer sets, a name shows as two words that never part.
+        beside = rows[1:] == rows[:-1]
+        pairs, times = np.unique(
+            numbers[:-1][beside].astype(np.int64) * len(words) + numbers[1:][beside], return_counts=True
+        )
+        (left, right), uses = np.divmod(pairs, len(words)), np.bincount(numbers)
+        doubtful = left[words[left] & words[right] & (uses[left] == times) & (uses[right] == times)]
+    for number in doubtful[:1].tolist():
+        row = found.first_row(number)
+        raise InputError(
+            f"{column.place(row)}: {quoted(found.names[number])} is never a set on its own, so a space in "
+            f"{quoted(column.text(row))} may be part of a name. List the items with --items."
+        )
 
 
 def _merge_letter_case(found: _Mentions, rows: int) -> None:
@@ -164,7 +222,7 @@ def _rows_named(column: Column, options: ReadOptions, found: _Mentions) -> tuple
     ends = found.counts.cumsum()
     for number, name in enumerate(found.names):
         if name not in position:
-            row = int(np.searchsorted(ends, (found.numbers == number).argmax(), "right"))
+            row = found.first_row(number)
             known = ground.show((1 << ground.n) - 1)
             raise InputError(f"{column.place(row)}: {quoted(name)} is not one of the items {known}")
     require_memory(len(column) * ground.n, f"{len(column):,} sets of {ground.n:,} different items")
@@ -186,6 +244,35 @@ def looks_like_bits(sample: list[str]) -> bool:
     if 4 * len(bits) <= 3 * len(sample) - (len(sample) >= 4):
         return False
     return all(map(str.isdigit, bits)) or any(text.count("0") > 1 or text.count("1") > 1 for text in bits)
+
+
+def _are_item_numbers(column: Column, options: ReadOptions) -> bool:
+    """Whether cells such as 1, 10 and 11 are items, and no bit strings. Refuses where nothing tells."""
+    sample = set(column.sample()) - {""}
+    if options.items is not None:
+        stated = {"", *map(str, options.items)}
+        return sample <= stated and all(column.text(i) in stated for i in range(len(column)))
+    if not 1 < column.width <= len(str(MAX_ITEMS)) or not all(
+        re.fullmatch("0|[1-9][0-9]*", t) for t in sample
+    ):
+        return False
+    labels = {column.text(i) for i in range(len(column))}
+    if not all(re.fullmatch("0?|[1-9][0-9]*", label) for label in labels):
+        return False
+    if options.n is None:
+        empty = "0" in labels or options.empty is not None
+        if empty and not options.moebius and len(labels - {"0"}) + 1 >= 1 << column.width:
+            return False
+    elif max(int(label or 0) for label in labels) > options.n:
+        return False
+    if not all(map(_BITS.fullmatch, labels)):
+        return options.n is not None
+    row = int(column.lengths.argmax())
+    bits = "give their number with -n" if options.n is None else "write their leading zeros"
+    raise InputError(
+        f"{column.place(row)}: {quoted(column.text(row))} may be one item or a string of bits. "
+        f"List the items with --items; or, for bits, {bits}."
+    )
 
 
 def _bit_rows(column: Column, options: ReadOptions) -> Rows:
@@ -241,10 +328,10 @@ def read_sets(column: Column, options: ReadOptions) -> tuple[Ground, Rows]:
     >>> ground.items, rows.tolist()
     (('x9', 'x10'), [[True, True], [False, False]])
     """
-    if looks_like_bits(column.sample()):
+    if looks_like_bits(column.sample()) and not _are_item_numbers(column, options):
         rows = _bit_rows(column, options)
         return named(Ground.of(rows.shape[1]), options), rows
-    return _rows_named(column, options, _named_items(column, [str(item) for item in options.items or ()]))
+    return _rows_named(column, options, _named_items(column, options))
 
 
 def read_lists(sets: list[list[str]], column: Column, options: ReadOptions) -> tuple[Ground, Rows]:

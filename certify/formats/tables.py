@@ -12,9 +12,9 @@ from certify.core.sets import Ground, Rows
 from certify.core.text import counted, quoted
 from certify.core.values import Values
 from certify.formats.columns import Column, Indices
-from certify.formats.contents import Contents, Records, named
+from certify.formats.contents import Contents, Records, named, renamed
 from certify.formats.grid import Grid, cut, find_delimiter
-from certify.formats.headings import MASK_NAMES, is_heading
+from certify.formats.headings import MASK_NAMES, REMARK_NAMES, is_heading
 from certify.formats.itemcells import read_items
 from certify.formats.layout import Field, Roles, find_roles, find_table
 from certify.formats.lists import from_list
@@ -29,6 +29,9 @@ from certify.formats.setcells import (
 )
 
 ROUNDING_NOTE = "# rounding="
+_ONE_A_ROW = (
+    " If each row is a function, save the rows as JSON Lines (.jsonl), one list a line, such as [0, 1, 1, 2]."
+)
 
 
 def _item_ground(fields: Sequence[Field], options: ReadOptions) -> Ground:
@@ -47,7 +50,35 @@ def _item_ground(fields: Sequence[Field], options: ReadOptions) -> Ground:
         )
     else:
         ground = Ground(items_named([field.heading for field in fields]))
-    return named(ground, options)
+    return renamed(ground, options)
+
+
+def _require_no_spill(fields: list[Field], roles: Roles) -> None:
+    """Refuse where the end of an unquoted 1,200 or 1,5 may have gone into the spare column beside it."""
+    values = roles.values.column
+    for spare in fields[roles.values.number :][:1]:
+        if spare is roles.sets or spare in roles.items:
+            return
+        column, filled = spare.column, np.flatnonzero(spare.column.lengths)
+        remarks = spare.name in REMARK_NAMES or spare.share("numbers") < 1
+        remarks = remarks or bool(roles.values.heading and not spare.heading)
+        # A column of numbers in its own right has some that are no group of three digits, or has no gaps.
+        if not remarks and (
+            (spare.heading and len(filled) == len(column))
+            or not all(re.fullmatch(r"\d{3}(\.\d+)?", text) for text in spare.sample)
+        ):
+            return
+        for row in filled[column.buffer[column.starts[filled]] - np.uint8(ord("0")) < 10].tolist():
+            whole = f"{values.text(row)},{column.text(row)}"
+            if re.fullmatch(r"\W{0,2}(\d+,\d+|\d{1,3},\d{3}\.\d+|\d{1,3}(\.\d{3})+,\d+) ?\W?", whole):
+                raise InputError(
+                    f"{values.place(row)}: {quoted(whole)} may be one number or two cells. Put quotes around "
+                    "a number with a comma in it; if every comma does separate cells, give --delimiter comma."
+                )
+
+
+def _fits_a_table(count: int, options: ReadOptions) -> bool:
+    return count.bit_count() == 1 or (options.empty is not None and (count + 1).bit_count() == 1)
 
 
 class _Reader:
@@ -71,7 +102,7 @@ class _Reader:
             more = f" (one of {len(blanks):,} blank values)" if len(blanks) > 1 else ""
             blank = f"{column.place(first)}: the value of {shown} is blank{more}"
             if not self.delimiter:
-                advice += " A cell with an error, or with a formula never calculated, counts as blank."
+                advice += " A formula that was never calculated counts as blank."
             kept = np.flatnonzero(column.lengths)
             rows, column = rows[kept], column.take(kept)
 
@@ -91,6 +122,39 @@ class _Reader:
             return self.records(*read_sets(sets, self.options), column, sets, "")
         if len(names) > 1 or not looks_numeric(column.text(0)):
             return None
+        return from_list(self.numbers(column), self.options)
+
+    def wrapped(self, rows: Indices) -> Contents | None:
+        """A bare list that runs over several lines. Only --order tells it from a table without a header."""
+        if len(rows) < 2 or (width := len(first := self.grid.cells(rows[0]))) < 2:
+            return None
+        if not all(map(looks_numeric, first)) or self.options.set_column or self.options.item_columns:
+            return None
+        if self.options.order is None and (len(rows), width, first[0] in "01") != (2, 2, True):
+            return None
+        lines = [self.grid.cells(row) for row in rows.tolist()]
+        widths, cells = list(map(len, lines)), [cell for line in lines for cell in line]
+        if not all(map(looks_numeric, cells)):
+            return None
+        if self.options.order is None:
+            if {first[0], lines[1][0]} != {"0", "1"} or widths != [2, 2]:
+                return None
+            raise InputError(
+                "these four numbers may be one list, or a table on one item. For a list, write them on one "
+                "line or give --order; for a table, give --item-columns 1."
+            )
+        if set(widths) == {width} and width > 2 and _fits_a_table(width, self.options):
+            raise InputError(
+                f"--order is for one list, and here are {len(rows):,} rows of {width:,} numbers.{_ONE_A_ROW} "
+                "If they are one list, write it on one line; if they are a table, leave out --order."
+            )
+        # Many rows of two are sooner a set and its value, or a number with a decimal comma.
+        even = set(widths[:-1]) == {width} and widths[-1] <= width and (width > 2 or len(rows) == 2)
+        if not even or not _fits_a_table(len(cells), self.options):
+            return None
+        if width == 2 and self.delimiter == "," and self.options.delimiter is None:
+            raise InputError("the commas may be decimal marks. Give --decimal comma or --delimiter comma.")
+        column = Column.of(cells, lambda i: f"{self.grid.place(rows[i // width])}, cell {i % width + 1}")
         return from_list(self.numbers(column), self.options)
 
     def sideways(self) -> Contents | None:
@@ -146,7 +210,7 @@ class _Reader:
         names += [""] * width
         return [Field(k + 1, names[k], column) for k, column in enumerate(self.grid.columns(rows, width))]
 
-    def with_roles(self, roles: Roles) -> Contents:
+    def with_roles(self, roles: Roles, hint: str) -> Contents:
         column, options = roles.values.column, self.options
         if roles.sets:
             sets = roles.sets.column
@@ -166,7 +230,7 @@ class _Reader:
         advice = " If not every 0/1 column is an item, name those that are with --item-columns." * bool(
             guessed
         )
-        return self.records(_item_ground(roles.items, options), rows, column, None, advice)
+        return self.records(_item_ground(roles.items, options), rows, column, None, advice + hint)
 
     def read(self) -> Contents:
         if found := self.sideways():
@@ -176,7 +240,18 @@ class _Reader:
             return found
         if len(self.grid) == 1 and any(map(is_heading, self.grid.cells(0))):
             raise InputError("there is a header, but there are no values under it")
-        return self.with_roles(find_roles(self.fields(header, rows), self.options))
+        if header is None and (found := self.wrapped(rows)):
+            return found
+        fields = self.fields(header, rows)
+        count = sum(field.share("numbers") == 1 for field in fields)
+        hint = _ONE_A_ROW * (count > 2 and _fits_a_table(count, self.options))
+        try:
+            roles = find_roles(fields, self.options)
+        except InputError as error:
+            raise InputError(f"{error}{hint}") from None
+        if self.delimiter == "," and self.options.delimiter is None:
+            _require_no_spill(fields, roles)
+        return self.with_roles(roles, hint if header is None else "")
 
 
 def parse_grid(grid: Grid, options: ReadOptions, delimiter: str = "", rounding: Exact = 0) -> Contents:

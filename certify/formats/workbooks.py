@@ -1,11 +1,11 @@
-"""Spreadsheets: xlsx, xls and ods. A formula counts as the result that was saved with it."""
+"""Spreadsheets: xlsx, xlsm, xls and ods. A formula counts as the result that was saved with it."""
 
 import re
 import zipfile
 import zlib
 from typing import IO, Any
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from certify.core.errors import InputError, located
 from certify.core.limits import require_memory
@@ -46,7 +46,7 @@ def _require_room(stream: IO[bytes]) -> None:
 def _text(cell: Any) -> str:
     if type(cell) is float:
         return str(int(cell)) if cell.is_integer() and abs(cell) <= 2**53 else repr(cell)
-    text = str(cell)
+    text = cell.value if isinstance(cell, CellError) else str(cell)
     return text if text.isprintable() else " ".join(text.replace("\0", " ").split())
 
 
@@ -67,7 +67,9 @@ def _sheet(book: CalamineWorkbook, wanted: str | int | None) -> tuple[str, list[
             raise InputError(no_such("sheet", wanted, map(printable, names)))
         names = found
     loaded = {
-        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False, preserve_errors=True
+        )
         for name in names
     }
     filled = [name for name in names if _has_numbers(loaded[name])] or [

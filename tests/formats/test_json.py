@@ -1,5 +1,7 @@
 import json
 import pickle
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
@@ -126,3 +128,15 @@ def test_options_are_checked(saved):
     for options in ({"order": "gray"}, {"n": -1}, {"delimiter": "ab"}, {"encoding": "nope"}, {"n": 3}):
         with pytest.raises(InputError):
             read(saved("0 1"), **options)
+
+
+def test_notes_are_passed_over_and_the_name_is_shown(saved):
+    functions = [{"values": [0, 1]}, {"values": {"": 0, "a": 1}}, {"formula": "size", "n": 1}]
+    lines = (json.dumps(f | {"name": f"run\x1b {k}", "status": "draft"}) for k, f in enumerate(functions))
+    path = saved("\n".join(lines), "f.jsonl")
+    command = [sys.executable, "-m", "certify", "check", path, "--class", "monotone"]
+    assert f"{path}:2 (run\\x1b 1)" in subprocess.check_output(command, text=True)
+    results = map(json.loads, subprocess.check_output([*command, "--json"]).splitlines())
+    assert [(r["source"], r["name"]) for r in results] == [
+        (f"{path}:{k + 1}", f"run\x1b {k}") for k in range(3)
+    ]

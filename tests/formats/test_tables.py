@@ -1,4 +1,7 @@
+import bz2
 import csv
+import gzip
+import lzma
 import random
 from fractions import Fraction
 
@@ -213,7 +216,7 @@ def test_samples_refuse_a_blank_value_and_lost_zeros(saved):
     with pytest.raises(InputError, match=r"line 3.*blank"):
         read_samples(saved("a,b,value\n0,1,5\n1,1,\n"))
     path = saved("set,value\n1011,5\n11,4\n")
-    with pytest.raises(InputError, match="leading zeros"):
+    with pytest.raises(InputError, match="for bits, give their number with -n"):
         read_samples(path)
     assert read_samples(path, n=5).rows.astype(int).tolist() == [[0, 1, 0, 1, 1], [0, 0, 0, 1, 1]]
 
@@ -259,3 +262,13 @@ def test_damaged_text_is_read_or_refused_but_never_crashes(saved):
         except InputError:
             refused += 1
     assert 100 < refused < 600
+
+
+@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("XZ", lzma)])
+def test_compressed_files(saved, suffix, module):
+    packed = module.compress(CLEAN.encode())
+    assert read(saved(packed, f"f.csv.{suffix}")).values() == AB
+    assert read(saved(module.compress(b"[0, 5]"), f"f.{suffix}")).values() == [0, 5]
+    for damaged in (packed[:-9], packed[:20] + bytes(9) + packed[29:], CLEAN):
+        with pytest.raises(InputError, match="cannot be read"):
+            read(saved(damaged, f"f.csv.{suffix}"))

@@ -1,13 +1,17 @@
 import datetime
+import zipfile
 from fractions import Fraction
+from pathlib import Path
 
 import openpyxl
 import pytest
 
 from certify.core.errors import InputError, TooLarge
-from certify.formats.reading import read
+from certify.formats.reading import read, read_partial
 
 TABLE = [["Bids"], [], ["Bundle", "Value"], [None, 0], ["a", 0.1], ["b", "0.7"], ["a, b", 0.8]]
+# TABLE as xlwt saves it, in the sheet "bids"; "broken" has an error in place of the empty set.
+XLS = Path(__file__).parent / "samples" / "bids.xls"
 
 
 @pytest.fixture
@@ -59,3 +63,51 @@ def test_one_far_cell_does_not_take_all_memory(workbook):
 def test_a_damaged_workbook(saved):
     with pytest.raises(InputError, match="not a readable workbook"):
         read(saved(b"PK\x03\x04 and no more", "f.xlsx"))
+
+
+def ods(path, rows):
+    """An OpenDocument sheet, with an error cell as LibreOffice writes it."""
+
+    def cell(value):
+        if value is None:
+            return "<table:table-cell/>"
+        kind = '"string"' if isinstance(value, str) else f'"float" office:value="{value}"'
+        if value == "#REF!":
+            kind += ' office:string-value="" calcext:value-type="error" table:formula="of:=#REF!"'
+        return f"<table:table-cell office:value-type={kind}><text:p>{value}</text:p></table:table-cell>"
+
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text", "calcext", "manifest")
+    )
+    body = "".join(f"<table:table-row>{''.join(map(cell, row or [None]))}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", f"<manifest:manifest {spaces}/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="s">'
+            f"{body}</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    return path
+
+
+def test_other_kinds_of_workbook(workbook, tmp_path):
+    macros = workbook(bids=TABLE).rename(tmp_path / "f.xlsm")
+    for f in (read(XLS, sheet="bids"), read(ods(tmp_path / "f.ods", TABLE)), read(macros)):
+        assert (f.items, f.values()) == (("a", "b"), [Fraction(k, 10) for k in (0, 1, 7, 8)])
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_an_error_cell_is_not_the_empty_set(workbook, tmp_path, kind):
+    rows = [*TABLE[:3], ["#REF!", 0], *TABLE[4:]]
+    path = {"xlsx": workbook(bids=rows), "xls": XLS, "ods": ods(tmp_path / "f.ods", rows)}[kind]
+    with pytest.raises(InputError, match=r"row 4, column 1: .* is a spreadsheet's error"):
+        read(path, sheet="broken" if kind == "xls" else None)
+
+
+def test_an_error_cell_is_no_missing_tick_and_no_hole(workbook):
+    with pytest.raises(InputError, match='row 2, column 1: "#N/A" is a spreadsheet'):
+        read_partial(workbook(bids=[["a", "b", "value"], ["#N/A", "x", 1], *[["x", None, 2]] * 3]))
+    with pytest.raises(InputError, match='row 7, column 2: "#N/A" is not a number'):
+        read_partial(workbook(bids=[*TABLE[:-1], ["a, b", "#N/A"]]))
