@@ -5,8 +5,15 @@ from certify.core.limits import MAX_TABLE_ITEMS
 from certify.core.numbers import show_apart
 from certify.core.setfunction import SetFunction
 from certify.core.sources import Excerpt
+from certify.core.statements import read_statement
 from certify.core.values import Table
+from certify.core.verdict import Certificate
+from certify.verifier.envelope import rejecting_bad_data
 from certify.verifier.shapes import require
+
+
+def _names(function: SetFunction) -> list[str]:
+    return list(map(str, function.ground.labels))
 
 
 def _same_description(first: SetFunction, second: SetFunction) -> bool:
@@ -23,8 +30,7 @@ def require_same_function(certified: SetFunction | None, given: SetFunction) -> 
     other = "the certificate is about another function"
     require(certified.n == given.n, f"{other}: it has {certified.n} items, and the input has {given.n}")
     if certified.ground.named and given.ground.named:
-        names = [list(map(str, function.ground.labels)) for function in (certified, given)]
-        require(names[0] == names[1], f"{other}: its items have other names, or another order")
+        require(_names(certified) == _names(given), f"{other}: its items have other names, or another order")
     if isinstance(certified.source, Excerpt):
         differing = (mask for mask, value in certified.source.values.items() if given.at(mask) != value)
         mask = next(differing, None)
@@ -39,3 +45,14 @@ def require_same_function(certified: SetFunction | None, given: SetFunction) -> 
     if mask is not None:
         there, here = show_apart(certified.at(mask), given.at(mask))
         raise Rejected(f"{other}: it has f({given.ground.show(mask)}) = {there}, and the input has {here}")
+
+
+def require_about(certificate: Certificate, given: SetFunction) -> None:
+    """Reject unless the claim, if it is true of the certificate's function, is true of the given one."""
+    certified, claim = certificate.function, certificate.claim
+    require_same_function(certified, given)
+    # In a statement, f({1}) is the item named 1, wherever it stands.
+    if certified is not None and claim.get("kind") == "statement" and _names(certified) != _names(given):
+        with rejecting_bad_data():
+            statement = read_statement(claim.get("statement", ""), certified.ground)
+        require(statement.anonymous, "the statement names items, and the input's items have other names")
