@@ -63,15 +63,17 @@ STEPS = list_of(Shape(_FIELDS.schema, _read_step))
 
 
 def cover_inequality(target: int, parts: Sequence[int], weights: Sequence[Exact]) -> Inequality:
-    """The inequality of a fractional cover. Raises ``Rejected`` if it is not one."""
-    require(len(parts) == len(weights), "cover: there must be one weight for each set after the first")
-    require(all(weight >= 0 for weight in weights), "cover: a weight is negative")
+    """Σ weight·f(part) ≥ f(target), which every XOS function meets. Rejects what is not a cover."""
+    require(len(parts) == len(weights), "there must be one weight for each covering set")
+    require(all(weight >= 0 for weight in weights), "a weight is negative")
+    weighted = list(zip(weights, parts, strict=True))
     covered: dict[int, Exact] = dict.fromkeys(members(target), 0)
-    for part, weight in zip(parts, weights, strict=True):
-        for i in members(part & target):
-            covered[i] += weight
-    require(all(total >= 1 for total in covered.values()), "cover: an item is covered less than once")
-    return Inequality.of([*zip(weights, parts, strict=True), (-1, target)])
+    for weight, part in weighted:
+        for item in members(part & target):
+            covered[item] += weight
+    for item, total in covered.items():
+        require(total >= 1, f"the sets that hold item {item + 1} weigh less than 1 in all")
+    return Inequality.of([*weighted, (-1, target)])
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """The rules for XOS: clauses whose maximum is f, or a fractional cover that is cheaper than its set."""
 
 import math
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,9 @@ from certify.core.errors import Rejected
 from certify.core.limits import require_memory
 from certify.core.numbers import Exact
 from certify.core.setfunction import SetFunction
-from certify.core.sets import members
 from certify.core.values import Cells, cell_bytes, integer_type
 from certify.core.verdict import Status
-from certify.verifier.inequalities import Inequality
+from certify.verifier.axioms import cover_inequality as cover_inequality
 from certify.verifier.membership import Question, Rule
 from certify.verifier.scans import halves
 from certify.verifier.shapes import NUMBER, SET, Shape, list_of, record, require
@@ -111,19 +109,6 @@ def check_clauses(question: Question, fields: dict[str, Any]) -> Status:
     """``holds`` if f is exactly the maximum of the clauses."""
     _require_close(question.function, fields, question.function.table().integral().denominator, 0)
     return "holds"
-
-
-def cover_inequality(target: int, sets: list[int], weights: list[Exact]) -> Inequality:
-    """Σ weight·f(set) ≥ f(target), which every XOS function meets if the sets cover the target."""
-    require(len(sets) == len(weights), "there must be one weight for each set")
-    require(all(weight >= 0 for weight in weights), "a weight is negative")
-    covered: dict[int, Any] = Counter()
-    for mask, weight in zip(sets, weights, strict=True):
-        for item in members(mask & target):
-            covered[item] += weight
-    for item in members(target):
-        require(covered[item] >= 1, f"the sets that hold item {item + 1} weigh less than 1 in all")
-    return Inequality.of([*zip(weights, sets, strict=True), (-1, target)])
 
 
 def check_cover(question: Question, fields: dict[str, Any]) -> Status:
