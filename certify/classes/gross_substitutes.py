@@ -23,7 +23,7 @@ def decide(survey: Survey) -> Verdict:
     return _with_prices(survey, verdict) if verdict.status == "fails" else verdict
 
 
-def _named_prices(survey: Survey, place: list[int]) -> tuple[int, dict[int, Exact]]:
+def named_prices(survey: Survey, place: list[int]) -> tuple[int, dict[int, Exact]]:
     """The base set S, and prices for the violation's items at which S+a+b is demanded; a comes first."""
     base, *items = (
         (place[0] & place[1], place[0] & ~place[1], place[1] & ~place[0]) if len(place) == 2 else place
@@ -54,7 +54,7 @@ def _with_prices(survey: Survey, local: Verdict) -> Verdict:
     if local.backing is None:
         raise ValueError("a violation has evidence")
     table, ground, violation = survey.table, survey.function.ground, local.backing.evidence
-    base, named = _named_prices(survey, [mask_of(i - 1 for i in listed) for listed in violation["sets"]])
+    base, named = named_prices(survey, [mask_of(i - 1 for i in listed) for listed in violation["sets"]])
     a, b, *_ = named
     prohibitive = (Fraction(table.bounds[1]) - Fraction(table.bounds[0])) // table.denominator + 1
     free = base.bit_count() <= _MOST_FREE_ITEMS and all(

@@ -23,6 +23,7 @@ from certify.catalogue import (
     larger,
     up_to,
 )
+from certify.classes.gross_substitutes import named_prices
 from certify.classes.survey import Survey
 from certify.core.numbers import Exact, show_number
 from certify.core.sets import members
@@ -61,12 +62,10 @@ def _after_rise(case: Case, prices: Prices, demanded: int, raised: int) -> tuple
 
 def _breaking_prices(case: Case) -> tuple[Prices, int, int] | None:
     """From a local violation: prices, the set S+a+b that they should make demanded, and a."""
-    from certify.classes.gross_substitutes import _named_prices
-
     place = worst_place(case.table, Submodular(), 0) or worst_place(case.table, Triple(), 0)
     if place is None:
         return None
-    base, named = _named_prices(Survey(case.f, 0), list(place))
+    base, named = named_prices(Survey(case.f, 0), list(place))
     a, b, *_ = named
     high = case.values.max() - case.values.min() + 1
     return [named.get(1 << i, -high if base >> i & 1 else high) for i in range(case.n)], base | a | b, a

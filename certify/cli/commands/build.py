@@ -13,7 +13,7 @@ from certify.core.errors import InputError, located
 from certify.core.text import counted, printable, quoted
 
 
-def _value(text: str) -> Any:
+def read_value(text: str) -> Any:
     """JSON if it starts like a list or an object; else a list if it has commas; else one word or number."""
     from certify.formats.jsontext import parse_json
 
@@ -21,7 +21,7 @@ def _value(text: str) -> Any:
     if text[:1] in ("[", "{"):
         return parse_json(text)
     if "," in text:
-        return [_value(entry) for entry in text.removesuffix(",").split(",")]
+        return [read_value(entry) for entry in text.removesuffix(",").split(",")]
     is_number = text.isascii() and text.isdigit() and len(text) < 19 and text == str(int(text))
     return int(text) if is_number else text
 
@@ -42,7 +42,7 @@ def _arguments(pairs: list[str]) -> tuple[dict[str, Any], list[str]]:
                 inputs += (paths := text.split(",") if key == "functions" else [text])
                 arguments[key] = [read(path) for path in paths] if key == "functions" else read(text)
             else:
-                arguments[key] = text if key == "text" else _value(text)
+                arguments[key] = text if key == "text" else read_value(text)
     return arguments, inputs
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from certify.cli import options
-from certify.cli.commands.build import _value
+from certify.cli.commands.build import read_value
 from certify.cli.output import (
     EXIT_BAD_INPUT,
     EXIT_CODES,
@@ -53,7 +53,7 @@ def _split(words: list[str]) -> tuple[list[str], dict[str, Any]]:
             raise InputError(f"{quoted(key)} is given twice")
         else:
             with located(key):
-                parameters[key] = _value(text)
+                parameters[key] = read_value(text)
     if len(files) > 1:
         raise InputError(f"{quoted(files[1])}: give one file at most, and each parameter as key=value")
     return files, parameters
