@@ -1,13 +1,10 @@
 """Random true polymatroid inequalities against psitip, and ``check --statement`` against plain NumPy.
 
-psitip runs in a process of its own, since its solver and ours each bring a HiGHS. Install it with
-``pip install --no-deps psitip==1.1.7`` and ``pip install scipy ortools lark pulp``, here or in the environment of
-the interpreter that PSITIP_PYTHON names.
+psitip runs in a process of its own, since its solver and ours each bring a HiGHS. ``make bench`` installs it.
 """
 
 import json
 import math
-import os
 import random
 import subprocess
 import sys
@@ -91,7 +88,7 @@ def _prove_all(texts: list[str], n: int) -> None:
 
 
 def _psitip_seconds(inequalities: list[Terms], n: int) -> float:
-    command = [os.environ.get("PSITIP_PYTHON", sys.executable), "-c", _PSITIP]
+    command = [sys.executable, "-c", _PSITIP]
     data = json.dumps([n, [list(terms.items()) for terms in inequalities]])
     return float(
         subprocess.run(command, input=data, stdout=subprocess.PIPE, text=True, check=True).stdout.split()[-1]

@@ -17,7 +17,7 @@ def best_of(job: Callable[[], object], runs: int = 7, budget: float = 3.0, warm:
     return min(times)
 
 
-def _amount(value: float, unit: str) -> str:
+def amount(value: float, unit: str) -> str:
     if unit != "s":
         return f"{value:,.0f} {unit}"
     scale, name = (1, "s") if value >= 1 else (1e3, "ms") if value >= 1e-3 else (1e6, "µs")
@@ -42,8 +42,8 @@ class Row:
         shown = f"{ratio:,.0f}" if ratio >= 20 else f"{ratio:.2f}"
         cells = [
             self.job,
-            _amount(self.ours, self.unit),
-            f"{self.peer_name}: {_amount(self.peer, self.unit)}",
+            amount(self.ours, self.unit),
+            f"{self.peer_name}: {amount(self.peer, self.unit)}",
             f"{shown}× {'as much' if self.within else 'as fast'}",
             f"{'≤' if self.within else '≥'} {self.target:,g}×{'' if met else ', missed'}",
         ]

@@ -75,21 +75,15 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, result)
 
 
-def _cached(function: Function, **options: Any) -> Function:
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL, and does not check for division by zero.
+
+    There are no reference counts, so the function cannot allocate or return an array.
+    """
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function)
     with contextlib.suppress(RuntimeError, OSError):  # No cache folder is writable.
         compiled._cache = _Cache(function)
     return cast(Function, compiled)
-
-
-def jit(function: Function) -> Function:
-    """Compile a function that Python calls. It releases the GIL, and does not check for division by zero."""
-    return _cached(function)
-
-
-def kernel(function: Function) -> Function:
-    """Like ``jit``, without reference counts: the function cannot allocate or return an array."""
-    return _cached(function, _nrt=False)
 
 
 def _internal(function: Function, **options: Any) -> Function:

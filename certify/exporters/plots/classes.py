@@ -98,7 +98,8 @@ def _lattice(axes: Any, function: SetFunction, verdicts: Mapping[str, Verdict]) 
     title = "The value of each set"
     if shown is not None:
         inequality = shown.details.get("witness", {}).get("inequality", shown.explanation)
-        title = f"Not {shown.subject}: blue is worth too little against orange\n{literal(inequality, 80)}"
+        lines = ",\nand ".join(literal(part, 80) for part in inequality.split(", and ", 1))
+        title = f"Not {shown.subject}: blue is worth too little against orange\n{lines}"
     axes.set(xlim=(0, 1), ylim=(-0.4, function.n + 0.4), title=title)
 
 
