@@ -122,7 +122,7 @@ def _labelled(data: object, draws: int, random: np.random.Generator) -> tuple[Gr
     if isinstance(data, Samples):
         return data.ground, Sample.of(data.rows, data.values)
     if not isinstance(data, tuple | list) or len(data) != 2:
-        raise InputError(f"expected a pair (X, y) or a SetFunction, not a {type(data).__name__}")
+        raise InputError(f"expected a pair (X, y) or a SetFunction, not {type(data).__name__}")
     sample = Sample.of(data[0], data[1])
     return Ground.of(sample.n), sample
 
@@ -281,6 +281,8 @@ def learn(
     >>> learn("singletons", SetFunction.from_table([0, 2, 2, 3]), kind="oxs-trees", bound=2).worst
     Factor(power=Fraction(3, 2), root=1)
     """
+    if isinstance(learner, type):
+        raise InputError(f"give a learner's name or an instance, not the class {learner.__name__}")
     if not 0 <= (held := parameter(holdout, "holdout")) < 1:
         raise InputError(f"holdout must be at least 0 and below 1, not {show_number(held)}")
     error = share(getattr(learner, "epsilon", 0.1) if epsilon is None else epsilon, "epsilon")

@@ -101,6 +101,10 @@ class Approximator(Learner):
         """Samples enough for the factor to hold on mass 1 − epsilon, with probability 1 − delta."""
         raise InputError(f"the learner {self.name} asks queries and takes no samples")
 
+    def query_bound(self, n: int) -> int:
+        """The most queries that ``fit`` makes."""
+        raise InputError(f"the learner {self.name} draws samples, so its bound is sample_size")
+
     def score(self, X: ArrayLike, y: Iterable[object] | Values) -> float:
         """The share of these sets on which the guaranteed factor holds."""
         hypothesis = self.fitted()

@@ -25,8 +25,8 @@ def logarithm(value: Exact) -> float:
 class Factor:
     """The number ``power``^(1/``root``).
 
-    >>> print(Factor(5, 2), Factor(Fraction(3, 2)), sep="; ")
-    5^(1/2) ≈ 2.236; 1.5
+    >>> print(Factor(5, 2), Factor(Fraction(3, 2)), Factor(27, 3), sep="; ")
+    5^(1/2) ≈ 2.236; 1.5; 3
     """
 
     power: Exact
@@ -48,8 +48,10 @@ class Factor:
         shown = show_number(self.power)
         if len(shown) > 8 or "≈" in shown:
             return f"≈{float(self):.4g}"
-        if self.root == 1 or self.power == 1:
+        if self.root == 1:
             return shown
+        if (rational := Fraction(float(self)).limit_denominator(10**4)) ** self.root == self.power:
+            return show_number(rational)
         return f"{f'({shown})' if '/' in shown else shown}^(1/{self.root}) ≈ {float(self):.4g}"
 
 

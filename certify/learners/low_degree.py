@@ -98,7 +98,7 @@ class LowDegree(Regressor):
     statement: ClassVar[str] = "fv.thm-5.7"
 
     def assumed(self) -> str:
-        return f"a polynomial of degree at most {whole(self.degree, 'degree', 0)}"
+        return f"anything; the class is the polynomials of degree at most {whole(self.degree, 'degree', 0)}"
 
     def top_degree(self, n: int) -> int:
         return min(whole(self.degree, "degree", 0), n)

@@ -120,7 +120,7 @@ class Offering(RootLearner):
 
 @dataclass(kw_only=True, eq=False)
 class Prices(Offering):
-    """Whole values up to `highest`, from random prices, to a factor (1 + eta)·ratio^(1/power).
+    """Whole values up to `highest`, from random prices, to a factor (1 + eta/3)²·ratio^(1/power).
 
     ``as_printed`` drops v ≥ 0, which the paper leaves out.
     """

@@ -64,7 +64,6 @@ class Singletons(Approximator):
         return Factor(whole(self.bound, "bound"))
 
     def query_bound(self, n: int) -> int:
-        """The most queries that ``fit`` makes."""
         return n
 
     def fit(self, oracle: ValueOracle | PriceOracle) -> Self:

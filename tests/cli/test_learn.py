@@ -97,6 +97,8 @@ def test_notes_say_when_the_guarantee_is_void():
         (["xos", SAMPLES, "--holdout", "1"], "holdout"),
         (["xos", SAMPLES, "--seed", "-1"], "seed"),
         (["xos-trees", SAMPLES, "--trees", "many"], "trees"),
+        (["singletons", SAMPLES], "needs --kind and --bound"),
+        (["xos", SAMPLES, "--trees", "3"], "has no --trees. Its options: [--slack]"),
         (["singletons", EXAMPLES / "xos.json", *BOUNDED], "f({b,c}) = 2 and h is 1"),
         (["prices", EXAMPLES / "xos.json", "--highest", "1"], "higher price"),
     ],
@@ -104,6 +106,11 @@ def test_notes_say_when_the_guarantee_is_void():
 def test_refusals(cli, arguments, words):
     result = cli("learn", *arguments)
     assert result.code == 2 and words in result.err
+
+
+def test_a_class_is_not_a_learner():
+    with pytest.raises(certify.InputError, match="not the class XOS"):
+        certify.learn(certify.learners.XOS, ([[1]], [1]))
 
 
 def test_a_timeout_is_unknown(cli, tmp_path):

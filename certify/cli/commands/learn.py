@@ -1,5 +1,6 @@
 """``certify learn``."""
 
+from collections.abc import Collection
 from dataclasses import MISSING, fields
 from pathlib import Path
 from typing import Annotated, Any
@@ -34,13 +35,31 @@ def _option(name: str) -> Any:
     return typer.Option(f"--{name}", metavar=metavar, help=_PARAMETERS[name], rich_help_panel="The learner")
 
 
+def _is_required(kind: type[Any]) -> dict[str, bool]:
+    """For each option that a learner takes, whether it must be given."""
+    needed = {field.name: field.default is MISSING and field.name != "highest" for field in fields(kind)}
+    return {key: needed[key] for key in _PARAMETERS if key in needed}
+
+
+def _usage(kind: type[Any]) -> str:
+    return " ".join(f"--{key}" if needed else f"[--{key}]" for key, needed in _is_required(kind).items())
+
+
+def _check_options(kind: type[Any], given: Collection[str]) -> None:
+    required = _is_required(kind)
+    if unknown := [key for key in given if key not in required]:
+        raise InputError(
+            f"the learner {kind.name} has no --{unknown[0]}. Its options: {_usage(kind) or 'none'}"
+        )
+    if missing := [f"--{key}" for key, needed in required.items() if needed and key not in given]:
+        raise InputError(f"the learner {kind.name} needs {' and '.join(missing)}")
+
+
 def _list_learners(as_json: bool) -> None:
     from certify.learners import LEARNERS
 
     for name, kind in LEARNERS.items():
-        flags = {field.name: field.default is MISSING and field.name != "highest" for field in fields(kind)}
-        usage = " ".join(f"--{key}" if flags[key] else f"[--{key}]" for key in _PARAMETERS if key in flags)
-        summary = (kind.__doc__ or "").strip().partition("\n")[0]
+        usage, summary = _usage(kind), (kind.__doc__ or "").strip().partition("\n")[0]
         if as_json:
             about = {"name": name, "statement": kind.statement, "model": kind.model}
             say_json({"status": "holds", **about, "arguments": usage, "summary": summary})
@@ -106,6 +125,7 @@ def command(
         return 0
     if list_all or learner is None or file is None:
         raise InputError("give a learner and a file, or --list alone to see the learners")
+    _check_options(find(learner), parameters)
     labelled = find(learner).model in SAMPLE_MODELS and samples is None
     if output is not None:
         check_output(output, [file])
