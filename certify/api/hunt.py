@@ -11,7 +11,7 @@ from certify.core.setfunction import SetFunction
 from certify.engines.executors import Executor, working_on
 from certify.hunting import Hunt, Property, conjecture, registry
 from certify.hunting.searching import Search
-from certify.learners.base import whole
+from certify.learners.base import Learner, whole
 from certify.strategies.choices import Functions
 
 DEFAULT_EXAMPLES = 300
@@ -34,11 +34,15 @@ def _properties(
     if over is not None and isinstance(subject, str | type | Property):
         raise InputError("over goes with a conjecture, a function of f; anything else has its own cases")
     if isinstance(subject, str):
-        names = [hunted.name for hunted in registry.named(subject, as_printed)]
-        return names[0] if "/" in subject else registry.statement_of(names[0]), dict.fromkeys(names)
+        name, named = registry.named(subject, as_printed)
+        return name, dict.fromkeys(hunted.name for hunted in named)
     if isinstance(subject, type):
-        guarantees = registry.guarantees_of(subject, as_printed)
-        return subject.__name__, {one.name: one.property_of(as_printed, subject) for one in guarantees}
+        name, guarantees = subject.__name__, registry.guarantees_of(subject, as_printed)
+        return name, {
+            f"{name} against {one.name}": one.property_of(as_printed, subject) for one in guarantees
+        }
+    if isinstance(subject, Learner):
+        raise InputError(f"give the class {type(subject).__name__} itself: a hunt draws its parameters")
     if as_printed:
         raise InputError("as_printed goes with the id of a paper's statement")
     own = subject if isinstance(subject, Property) else conjecture(subject, over=over)
@@ -59,9 +63,10 @@ def hunt(
 ) -> Hunt:
     """Search for a counterexample, and shrink it. Finding none proves nothing.
 
-    ``subject`` is a statement's id, a subclass of a built-in learner, a ``certify.hunting.Property``, or a
-    conjecture about the functions ``over`` (see ``certify.hunting.conjecture``). Each property gets
-    ``examples`` cases, in seeded rounds; ``round`` runs just one of them again.
+    ``subject`` is a statement's id, a learner's name, a subclass of a built-in learner, a
+    ``certify.hunting.Property``, or a conjecture about the functions ``over`` (see
+    ``certify.hunting.conjecture``). Each property gets ``examples`` cases, in seeded rounds; ``round`` runs
+    just one of them again.
 
     >>> found = hunt(lambda f: (sum(f({i}) for i in f.items), f(f.items)), over="unit-demand")
     >>> found.status, found.counterexample.case.function.values()

@@ -1,16 +1,30 @@
 """What is hunted: a named property, the cases that it is tried on, and how a run comes out."""
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from hypothesis import strategies as st
 
 from certify.core.documents import Document, function_document
-from certify.core.numbers import Exact, json_number, show_number
+from certify.core.errors import InputError
+from certify.core.numbers import Exact, json_number, parameter, show_number
 from certify.core.setfunction import SetFunction
+
+Expected = TypeVar("Expected")
+
+# A function of more items is shown as a native file has it, which for a family needs no table.
+_LISTED_UP_TO = 8
+
+
+def require(value: object, kind: type[Expected], rule: str) -> Expected:
+    """The value that the user's code gave, if it is of this kind. ``rule`` begins the error."""
+    if not isinstance(value, kind):
+        raise InputError(f"{rule} {kind.__name__} objects, not {type(value).__name__}")
+    return value
 
 
 def _written(value: Any) -> Any:
@@ -40,15 +54,25 @@ class Case:
     given: Mapping[str, Any] = field(default_factory=dict)
     delta: Exact = 0
 
+    def __post_init__(self) -> None:
+        require(self.function, SetFunction, "the functions of a hunt must be")
+        if not 0 <= (delta := parameter(self.delta, "delta")) < 1:
+            raise InputError(f"delta must be at least 0 and below 1, not {show_number(delta)}")
+        object.__setattr__(self, "delta", delta)
+
     def to_json(self) -> Document:
         """The whole case. The function is written as in a native file."""
         given = {name: _written(value) for name, value in self.given.items()}
         head = {"n": self.function.n, "function": function_document(self.function)}
         return head | {"given": given, "delta": json_number(self.delta)}
 
+    def _function(self) -> str:
+        if self.function.n > _LISTED_UP_TO:
+            return json.dumps(function_document(self.function))
+        return f"({', '.join(str(json_number(value)) for value in self.function.values())}) in bitmask order"
+
     def __str__(self) -> str:
-        values = ", ".join(str(json_number(value)) for value in self.function.values())
-        lines = [f"n = {self.function.n}, f = ({values}) in bitmask order"]
+        lines = [f"n = {self.function.n}, f = {self._function()}"]
         parameters = []
         for name, value in [*self.given.items(), *[("delta", self.delta)] * bool(self.delta)]:
             if hasattr(value, "to_json"):
@@ -81,6 +105,9 @@ class Property:
     claim: str
     cases: st.SearchStrategy[Case]
     trial: Trial
+
+    def __post_init__(self) -> None:
+        require(self.cases, st.SearchStrategy, "cases must be one of Hypothesis's")
 
 
 def quotient(top: Exact, bottom: Exact) -> float:

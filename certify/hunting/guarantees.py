@@ -66,7 +66,8 @@ class Guarantee:
         """The property to hunt, for the learner or for a subclass of it."""
         setting = also(self.setting, as_printed=st.sampled_from(self.printed)) if as_printed else self.setting
         trial = trials.trial_of(learner or self.learner, self.kind.run)
-        return Property(self.name, self.claim, self.kind.cases(setting), trial)
+        claim = f"Learner {learner.__name__}. {self.kind.claim}" if learner else self.claim
+        return Property(self.name, claim, self.kind.cases(setting), trial)
 
 
 _XOS = strategies.xos_functions()

@@ -1,5 +1,7 @@
 """How a hypothesis stands against a guarantee, worked out exactly over every set that can be drawn."""
 
+import math
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -33,8 +35,9 @@ def within_factor(
     inside = comparison.within(factor)
     error = support.mass(~inside)
     # The sets that the factor may miss count toward the error instead.
-    reached = type(comparison)(comparison.guessed[inside], comparison.true[inside], comparison.root).worst()
-    ratios = {FACTOR_RATIO: float(reached or factor) / float(factor)}
+    counted = inside | (not epsilon)
+    reached = replace(comparison, guessed=comparison.guessed[counted], true=comparison.true[counted]).worst()
+    ratios = {FACTOR_RATIO: float(reached) / float(factor) if reached else math.inf}
     if epsilon:
         ratios[ERROR_RATIO] = quotient(error, epsilon)
     if error <= epsilon:

@@ -1,5 +1,6 @@
 """Properties of the user's own: a conjecture, or a learner's guarantee."""
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -14,7 +15,7 @@ from certify.core.setfunction import SetFunction
 from certify.core.terms import RootSource
 from certify.core.values import Cells
 from certify.core.verdict import Verdict
-from certify.hunting.claims import Case, Outcome, Property, quotient
+from certify.hunting.claims import Case, Outcome, Property, quotient, require
 from certify.hunting.measuring import within_factor
 from certify.hunting.targets import members_of, pmac_cases
 from certify.learners import Factor
@@ -25,24 +26,21 @@ from certify.verifier.definitions import class_name
 MAX_SAMPLES = 10**7
 
 
-def _checked(drawn: object) -> SetFunction:
-    if not isinstance(drawn, SetFunction):
-        raise InputError(f"over must draw SetFunctions, but it drew a {type(drawn).__name__}")
-    return drawn
-
-
 def _functions(over: str | Functions | None) -> Functions:
     if isinstance(over, str):
         return strategies.members(class_name(over))
     if not isinstance(over, st.SearchStrategy):
-        raise InputError("over must say which functions to try: the name of a class, or a strategy")
-    return over.map(_checked)
+        raise InputError(
+            'over must say which functions to try: the name of a class, such as "xos", '
+            "or a strategy, such as strategies.xos_functions()"
+        )
+    return over.map(lambda drawn: require(drawn, SetFunction, "over must draw"))
 
 
-def _name(function: object) -> str:
+def _name(function: object, unnamed: str) -> str:
     if not callable(function):
-        raise InputError(f"expected a function, not a {type(function).__name__}")
-    return getattr(function, "__name__", "<lambda>").replace("<lambda>", "conjecture")
+        raise InputError(f"expected a function, not {type(function).__name__}")
+    return getattr(function, "__name__", "<lambda>").replace("<lambda>", unnamed)
 
 
 def _compared(first: object, second: object) -> Outcome:
@@ -68,11 +66,11 @@ def conjecture(claim: Callable[[SetFunction], Any], *, over: str | Functions | N
         if not isinstance(answer, bool | np.bool_):
             raise InputError(
                 "a conjecture must return True, False, a Verdict or (left, right), "
-                f"not a {type(answer).__name__}"
+                f"not {type(answer).__name__}"
             )
         return Outcome(bool(answer), "the conjecture is false of this function")
 
-    return Property(_name(claim), "Your conjecture.", _functions(over).map(Case), trial)
+    return Property(_name(claim, "conjecture"), "Your conjecture.", _functions(over).map(Case), trial)
 
 
 def _forgiven(h: SetFunction, factor: Factor | Number) -> tuple[SetFunction, Factor]:
@@ -90,27 +88,32 @@ def pmac(
     learn: Callable[[Cells, list[Exact], np.random.Generator], Any],
     *,
     over: str | Functions,
-    factor: Callable[[int], Factor | Number],
-    samples: Callable[[int, Fraction, Fraction], Number],
+    factor: Callable[[int], Factor | Number] | Factor | Number,
+    samples: Callable[[int, Fraction, Fraction], Number] | Number,
 ) -> Property:
     """From ``samples(n, ε, δ)`` samples, h ≤ f ≤ factor(n)·h on mass 1 − ε, with probability 1 − δ.
 
     ``learn(X, y, rng)`` gets a 0/1 matrix and exact labels. It returns h: a SetFunction, or a callable on a
-    frozenset of the items 1..n.
+    frozenset of the items 1..n. ``factor`` and ``samples`` may also be constants.
     """
 
     def trial(case: Case, rng: np.random.Generator) -> Outcome:
         f, support, epsilon = case.function, case.given["distribution"], case.given["epsilon"]
-        size = -(-parameter(samples(f.n, epsilon, Fraction(case.delta)), "samples", least=0) // 1)
+        asked = samples(f.n, epsilon, Fraction(case.delta)) if callable(samples) else samples
+        size = math.ceil(parameter(asked, "samples", least=0))
         if size > MAX_SAMPLES:
             raise InputError(
                 f"the learner asks for {size:,} samples, and a hunt hands over {MAX_SAMPLES:,} at most"
             )
         rows = support.sample(size, rng)
         learned = learn(rows.astype(np.int64), f.batch(rows).tolist(), rng)
+        if not callable(learned):
+            raise InputError(
+                f"a learner must return a SetFunction or a callable, not {type(learned).__name__}"
+            )
         h = learned if isinstance(learned, SetFunction) else SetFunction.from_callable(learned, f.n)
-        h, allowed = _forgiven(h, factor(f.n))
+        h, allowed = _forgiven(h, factor(f.n) if callable(factor) else factor)
         return within_factor(h, f, allowed, support, epsilon)
 
     claim = "With probability 1 − δ, your learner's factor holds on mass 1 − ε."
-    return Property(_name(learn), claim, pmac_cases(members_of(_functions(over))), trial)
+    return Property(_name(learn, "learner"), claim, pmac_cases(members_of(_functions(over))), trial)

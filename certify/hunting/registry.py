@@ -23,20 +23,31 @@ def statement_of(name: str) -> str:
     return name.partition("/")[0]
 
 
-def named(text: str, as_printed: bool = False) -> list[BuiltIn]:
-    """The properties of a statement, or the one with this full name; in any letter case."""
-    key, known = text.strip().lower(), built_in()
-    found = [hunted for name, hunted in known.items() if key in (name.lower(), statement_of(name).lower())]
-    if not found and key in map(str.lower, entries()):
-        raise InputError(
-            f"{key} takes no function that a hunt could draw; check it with: certify lemma {key}"
-        )
+def _subjects() -> dict[str, list[BuiltIn]]:
+    subjects: dict[str, list[BuiltIn]] = {}
+    for name, hunted in built_in().items():
+        learner = [hunted.learner.name] if isinstance(hunted, Guarantee) else []
+        for subject in (statement_of(name), name, *learner):
+            subjects.setdefault(subject, []).append(hunted)
+    return subjects
+
+
+def named(text: str, as_printed: bool = False) -> tuple[str, list[BuiltIn]]:
+    """The proper spelling and the properties of an id, an ID/NAME or a learner's name, in any letter case."""
+    key, subjects = text.strip().lower(), _subjects()
+    spelled = {subject.lower(): subject for subject in subjects}
+    if key not in spelled:
+        if key in map(str.lower, entries()):
+            raise InputError(
+                f"{key} takes no function that a hunt could draw; check it with: certify lemma {key}"
+            )
+        if statement := spelled.get(statement_of(key)):
+            raise InputError(no_such("hunt", text, [hunted.name for hunted in subjects[statement]]))
+        raise InputError(no_such("hunt", text, [name for name in subjects if "/" not in name]))
+    found = [hunted for hunted in subjects[spelled[key]] if hunted.printed or not as_printed]
     if not found:
-        choices = known if "/" in key else dict.fromkeys(map(statement_of, known))
-        raise InputError(no_such("hunt", text, choices))
-    if as_printed and not (found := [hunted for hunted in found if hunted.printed]):
         raise InputError(f"{key} has no separate printed form to hunt; leave out --as-printed")
-    return found
+    return spelled[key], found
 
 
 def guarantees_of(learner: type[Any], as_printed: bool = False) -> list[Guarantee]:

@@ -17,7 +17,7 @@ from hypothesis.internal.conjecture import providers
 
 from certify.core.budget import checkpoint
 from certify.core.errors import TimeUp, Undecided
-from certify.hunting.claims import Case, Outcome, Property
+from certify.hunting.claims import Case, Outcome, Property, require
 from certify.hunting.confirming import Confirmation, confirm
 
 ROUND_EXAMPLES = 100
@@ -97,8 +97,9 @@ def _isolated() -> Iterator[None]:
 class _Judge:
     """Gives each case one verdict and keeps to it, as Hypothesis needs."""
 
-    def __init__(self, hunted: Property, seed: int, number: int, wanted: int) -> None:
+    def __init__(self, hunted: Property, seed: int, number: int, wanted: int, shrink: bool) -> None:
         self.hunted, self.number, self.wanted, self.round = hunted, number, wanted, Round()
+        self._shrink = shrink
         self._entropy = [seed, zlib.crc32(hunted.name.encode()), number]
         self._streams, self._attempts = count(), count(1)
         self._known: dict[str, tuple[Outcome, Counterexample | None] | None] = {}
@@ -110,7 +111,7 @@ class _Judge:
 
     def _run(self, case: Case, purpose: int) -> Outcome:
         checkpoint(f"{'shrinking for' if self.round.counterexample else 'the hunt of'} {self.hunted.name}")
-        return self.hunted.trial(case, self.generator(purpose))
+        return require(self.hunted.trial(case, self.generator(purpose)), Outcome, "a trial must return")
 
     def _judged(self, case: Case) -> tuple[Outcome, Counterexample | None]:
         for _ in range(_SCREENS_WHILE_SHRINKING if self.round.counterexample and case.delta else 1):
@@ -156,7 +157,7 @@ class _Judge:
             hypothesis.reject()
         outcome, counterexample = known
         if counterexample is not None:
-            raise _Refuted(counterexample)
+            raise _Refuted(counterexample) if self._shrink else _Stop
         for label, ratio in outcome.ratios.items():
             hypothesis.target(min(ratio, _HIGHEST_SCORE), label=label)
 
@@ -173,7 +174,7 @@ def _search(judge: _Judge) -> None:
         database=None,
         deadline=None,
     )
-    @hypothesis.given(judge.hunted.cases)
+    @hypothesis.given(judge.hunted.cases.map(lambda drawn: require(drawn, Case, "cases must draw")))
     def search(case: Case) -> None:
         judge.test(case)
 
@@ -181,9 +182,9 @@ def _search(judge: _Judge) -> None:
         search()
 
 
-def run_round(hunted: Property, seed: int, number: int, examples: int) -> Round:
-    """Try ``examples`` different cases, steered to the worst ratios, and shrink the first counterexample."""
-    judge = _Judge(hunted, seed, number, examples)
+def run_round(hunted: Property, seed: int, number: int, examples: int, *, shrink: bool) -> Round:
+    """Try ``examples`` different cases, steered to the worst ratios, up to the first counterexample."""
+    judge = _Judge(hunted, seed, number, examples, shrink)
     try:
         with _isolated():
             # Different draws often build the same case, so one search leaves the round short.

@@ -36,10 +36,22 @@ def _property(task: _Task) -> Property:
     return task.own or _built(task.name, task.as_printed)
 
 
+def _run(task: _Task, shrink: bool) -> Round:
+    return run_round(_property(task), task.seed, task.number, task.examples, shrink=shrink)
+
+
 def _work(task: _Task) -> tuple[str, int, Round]:
     # The caller's own limit, where it applies, comes first and words the message.
     with time_limit(task.seconds + 1):
-        return task.name, task.number, run_round(_property(task), task.seed, task.number, task.examples)
+        return task.name, task.number, _run(task, shrink=task.own is not None)
+
+
+def _shrunk(task: _Task, seen: Round) -> Round:
+    """Shrink a built-in find in the calling process: a worker's would be lost if time ran out meanwhile."""
+    if task.own:
+        return seen
+    again = _run(task, shrink=True)
+    return again if again.counterexample else replace(seen, stopped=again.stopped)
 
 
 @dataclass(frozen=True)
@@ -75,23 +87,27 @@ class Search:
         flags = [word for name, value in options.items() for word in (f"--{name}", str(value))]
         return shlex.join(["certify", "hunt", task.name, *["--as-printed"] * task.as_printed, *flags])
 
+    def _first_refuting(self, executor: Executor, totals: dict[str, Round]) -> tuple[_Task, Round] | None:
+        for name, number, seen in executor.map(_work, self._tasks()):
+            totals[name].add(seen)
+            if seen.counterexample is not None:
+                return self._task(name, number), seen
+            if seen.stopped:
+                checkpoint("the hunt")
+                raise TimeUp(seen.stopped)
+        return None
+
     def run(self, executor: Executor) -> Hunt:
         """Go through the rounds until one has a counterexample, or time is up."""
         totals = {name: Round() for name in self.properties}
         hunt = Hunt(self.subject, self.seed, self.as_printed, totals)
         try:
-            for name, number, seen in executor.map(_work, self._tasks()):
-                totals[name].add(seen)
-                if seen.counterexample is not None:
-                    task = self._task(name, number)
-                    found = replace(hunt, counterexample=seen.counterexample, stopped=seen.stopped)
-                    return replace(
-                        found, refuted=name, claim=_property(task).claim, replay=self._replay(task)
-                    )
-                if seen.stopped:
-                    checkpoint("the hunt")
-                    return replace(hunt, stopped=seen.stopped)
+            refuting = self._first_refuting(executor, totals)
         except TimeUp as reason:
             return replace(hunt, stopped=str(reason))
+        if refuting:
+            task, seen = refuting[0], _shrunk(*refuting)
+            found = replace(hunt, counterexample=seen.counterexample, stopped=seen.stopped)
+            return replace(found, refuted=task.name, claim=_property(task).claim, replay=self._replay(task))
         untried = [name for name, seen in totals.items() if not seen.examples]
         return replace(hunt, stopped=f"no case that was drawn applies to {untried[0]}") if untried else hunt

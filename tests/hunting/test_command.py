@@ -4,8 +4,13 @@ import os
 import shlex
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
+
+from certify.core.budget import time_limit
+from certify.engines.executors import Executor
+from certify.hunting.searching import Search
 
 SEEDS = [[], *(pytest.param(["--seed", seed], marks=pytest.mark.slow) for seed in range(1, 6))]
 
@@ -22,6 +27,7 @@ def test_the_printed_price_list_fails(cli, seed):
     run = cli("hunt", "bciw.thm-8", "--as-printed", "--json", *seed)
     assert (run.code, run.json["property"]) == (1, "bciw.thm-8/price-doubling")
     assert run.json["counterexample"]["given"]["highest"].bit_count() > 1
+    assert float(run.json["worst_ratio"]) > 1
 
 
 @pytest.mark.parametrize("statement", ["bciw.algorithm-1", "BCIW.Thm-8"])
@@ -42,17 +48,38 @@ def test_the_printed_command_replays_the_find(cli):
 @pytest.mark.slow
 @pytest.mark.parametrize("hunted", [["bciw.thm-7", "--as-printed"], ["bciw.thm-1-upper", "--examples", 250]])
 def test_processes_give_the_same_output(cli, hunted):
-    assert cli("hunt", *hunted, "--json", "--jobs", 2) == cli("hunt", *hunted, "--json")
+    arguments = ["hunt", *hunted, "--json", "--timeout", 600]
+    assert cli(*arguments, "--jobs", 2) == cli(*arguments)
 
 
 @pytest.mark.slow
 def test_a_cluster_gives_the_same_output(cli):
     distributed = pytest.importorskip("distributed")
-    hunted = ["hunt", "bciw.thm-8", "--examples", 250]
     with distributed.LocalCluster(
-        n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None
+        n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None
     ) as cluster:
-        assert cli(*hunted, "--scheduler", cluster.scheduler_address).out == cli(*hunted).out
+        for hunted, code in ((["--examples", 250], 0), (["--as-printed"], 1)):
+            arguments = ["hunt", "bciw.thm-8", *hunted, "--json", "--timeout", 600]
+            spread = cli(*arguments, "--scheduler", cluster.scheduler_address)
+            assert (spread.code, spread.out) == (code, cli(*arguments).out)
+
+
+def test_a_find_outlives_a_timeout_before_it_is_shrunk():
+    class Late(Executor):
+        def map(self, work, tasks):
+            first = work(next(iter(tasks)))
+            limits.enter_context(time_limit(1e-9))
+            return iter([first])
+
+    search = Search("late", {"bciw.thm-8/price-doubling": None}, True, 0, 100, None)
+    with ExitStack() as limits:
+        hunt = search.run(Late())
+    assert hunt.status == "fails" and "not fully shrunk" in str(hunt)
+
+
+def test_a_learner_is_hunted_by_its_name(cli):
+    run = cli("hunt", "Prices", "--examples", 3, "--json").json
+    assert (run["id"], list(run["properties"])) == ("prices", ["bciw.thm-7/real", "bciw.thm-7/prices"])
 
 
 def test_a_fresh_process_agrees_and_leaves_nothing_behind(cli, tmp_path):
@@ -82,6 +109,7 @@ def test_the_list(cli):
         ([], "give an ID"),
         (["bciw.thm8"], 'Did you mean "bciw.thm-8"'),
         (["bciw.thm-8/doubling"], 'Did you mean "bciw.thm-8/price-doubling"'),
+        (["bciw.thm-8/real"], "Choose from: bciw.thm-8/price-doubling, bciw.thm-8/price-search."),
         (["bciw.lemma-6"], "takes no function"),
         (["bciw.thm-8/price-search", "--as-printed"], "no separate printed form"),
         (["bciw.thm-8", "--examples", 0], "at least 1"),

@@ -8,7 +8,9 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 import certify
-from certify import InputError, hunting, strategies
+from certify import InputError, hunting, learners, strategies
+
+ONE_ITEM = certify.SetFunction.from_table([0, 1])
 
 
 def test_a_verdict_is_a_conjecture():
@@ -78,6 +80,25 @@ def test_an_error_in_the_conjecture_is_raised_with_its_case():
     assert "f = (0, 0)" in raised.value.__notes__[0]
 
 
+def test_a_function_without_a_table_is_shown():
+    over = st.lists(st.integers(0, 9), min_size=100, max_size=100).map(lambda w: certify.families.xos([w]))
+    hunt = certify.hunt(lambda f: f(f.items) < 0, over=over)
+    assert hunt.found and "n = 100, f = {" in str(hunt)
+
+
+@pytest.mark.parametrize(("chance", "status"), [(0.05, "none-found"), (0.9, "fails")])
+def test_a_property_that_may_fail_with_a_float_delta(chance, status):
+    cases = strategies.additive_functions(max_size=2).map(lambda f: hunting.Case(f, delta=0.1))
+    coin = hunting.Property("coin", "", cases, lambda case, rng: hunting.Outcome(rng.random() > chance))
+    assert certify.hunt(coin, examples=60).status == status
+
+
+@pytest.mark.parametrize("delta", [-0.1, 1])
+def test_delta_is_a_probability(delta):
+    with pytest.raises(InputError, match="delta"):
+        hunting.Case(ONE_ITEM, delta=delta)
+
+
 def memorise(X, y, rng):
     seen = {
         frozenset(i + 1 for i, bit in enumerate(row) if bit): v for row, v in zip(X.tolist(), y, strict=True)
@@ -89,7 +110,7 @@ def memorise(X, y, rng):
     ("samples", "status"),
     [
         (lambda n, eps, delta: (2**n + math.log(1 / delta)) / eps, "none-found"),
-        (lambda n, eps, delta: 1, "fails"),
+        (1, "fails"),
     ],
 )
 def test_own_learner(samples, status):
@@ -108,10 +129,18 @@ def test_own_learner(samples, status):
         (lambda f: None, {"over": "xos"}, "must return True"),
         (lambda f: True, {}, "over must say"),
         (lambda f: True, {"over": "convex"}, "no class"),
-        (lambda f: True, {"over": st.integers()}, "must draw SetFunctions"),
+        (lambda f: True, {"over": st.integers()}, "must draw SetFunction objects, not int"),
         (lambda f: True, {"over": "xos", "jobs": 2}, "only a hunt by id"),
         (lambda f: True, {"over": "xos", "as_printed": True}, "as_printed"),
         ("bciw.thm-8", {"over": "xos"}, "over goes with"),
+        (learners.XOS(), {}, "give the class XOS"),
+        (
+            hunting.pmac(lambda X, y, rng: None, over="xos", factor=1, samples=1),
+            {},
+            "must return a SetFunction",
+        ),
+        (hunting.Property("p", "", st.integers(), None), {}, "must draw Case objects"),
+        (hunting.Property("p", "", st.just(hunting.Case(ONE_ITEM)), lambda *_: True), {}, "return Outcome"),
         (dict, {}, "no built-in learner"),
         (3, {"over": "xos"}, "expected a function"),
     ],

@@ -121,6 +121,7 @@ FAULTS = [
 def test_a_planted_fault_is_caught_and_shrunk(fault):
     hunt = certify.hunt(fault, examples=1000, timeout=300)
     assert hunt.status == "fails" and not hunt.stopped
+    assert str(hunt).startswith(f"{fault.__name__} against {fault.statement}/")
     found = hunt.counterexample
     assert found.case.function.n <= 4
     if found.case.delta:

@@ -12,7 +12,9 @@ from certify.core.errors import InputError
 def command(
     statement: Annotated[
         str | None,
-        typer.Argument(metavar="ID", help="A statement's id, or one of its properties as ID/NAME."),
+        typer.Argument(
+            metavar="ID", help="A statement's id, one of its properties as ID/NAME, or a learner."
+        ),
     ] = None,
     as_printed: Annotated[
         bool, typer.Option("--as-printed", help="Hunt the paper's own form, without our corrections.")
@@ -39,7 +41,7 @@ def command(
     from certify.api.hunt import DEFAULT_EXAMPLES, hunt, hunts
 
     if listing == (statement is not None):
-        raise InputError("give an ID or --list, and not both. See certify hunt --help")
+        raise InputError("give an ID, or --list alone to see the ids")
     if statement is None:
         for listed in hunts():
             if as_json:
