@@ -9,13 +9,13 @@ from certify.core.numbers import Exact, simplest
 from certify.core.setfunction import SetFunction
 from certify.core.text import quoted
 from certify.core.verdict import Certificate, Status
+from certify.verifier.axioms import cover_inequality
 from certify.verifier.claims.membership import in_words, read_claim, write_claim
 from certify.verifier.claims.separation import read_separation
 from certify.verifier.conditions import Condition
 from certify.verifier.definitions import conditions_of
 from certify.verifier.inequalities import Requirement, broken
 from certify.verifier.membership import Question, evidence_shape
-from certify.verifier.rules.xos import cover_inequality
 from certify.verifier.theorems import read_theorem
 
 

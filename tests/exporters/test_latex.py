@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 
 import pytest
@@ -7,6 +6,7 @@ import certify
 from certify import SetFunction
 from certify.exporters.latex import syntax, to_latex
 from tests.exporters import test_lean_samples as samples
+from tests.tools import needs
 
 
 def exported(values, name, items=None):
@@ -35,7 +35,7 @@ def test_evidence_that_has_no_written_form_is_refused_by_name():
         to_latex(samples.forged([0, 1], "oxs", "holds", {"rule": "near-trees", "trees": [], "evidence": {}}))
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+@needs("pdflatex")
 def test_every_kind_compiles_without_a_package(tmp_path):
     certificates = [*samples.true_certificates().values(), *samples.true_theorems().values()]
     certificates.append(certify.check(SetFunction.from_formula("min(size, 7)", 50), "submodular").backing)

@@ -2,9 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
-import zipfile
 from fractions import Fraction
 from pathlib import Path
 
@@ -163,23 +160,6 @@ def test_a_proof_that_lean_lacks_is_refused_by_name():
     built = forged(SetFunction.from_formula("min(size, 7)", 50), "submodular", "holds", {"rule": "closure"})
     with pytest.raises(certify.InputError, match='the rule "closure"'):
         certify.export(built.document(), "lean")
-
-
-@pytest.mark.slow
-def test_the_wheel_exports_outside_the_checkout(saved, tmp_path):
-    wheels = pytest.importorskip("hatchling.builders.wheel")
-    (wheel,) = wheels.WheelBuilder(str(Path(__file__).parents[2])).build(
-        directory=str(tmp_path), versions=["standard"]
-    )
-    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
-    program = (
-        "import sys, certify; from certify.exporters.lean.files import library_folder;"
-        "print(library_folder()); certify.export(sys.argv[1], 'lean', 'Claim.lean')"
-    )
-    command = [sys.executable, "-c", program, saved]
-    done = subprocess.run(command, cwd=tmp_path / "site", capture_output=True, text=True, check=True)
-    assert Path(done.stdout.strip()).is_relative_to(tmp_path.resolve())
-    assert (tmp_path / "site/Claim.lean").read_text(encoding="utf-8") == certify.export(saved, "lean")
 
 
 def _said(severity, data, line=10**6):

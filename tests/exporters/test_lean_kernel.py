@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import subprocess
 from bisect import bisect_right
 
@@ -12,8 +11,9 @@ import certify
 from certify import SetFunction
 from certify.exporters.lean import files, run_lean, running
 from tests.exporters import test_lean_samples as samples
+from tests.tools import needs
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("lean"), reason="Lean is not installed")]
+pytestmark = [pytest.mark.slow, needs("lean")]
 MODULES = sorted(path.stem for path in files.library_folder().glob("*.lean"))
 
 
