@@ -3,6 +3,7 @@
 import copy
 import random
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
@@ -12,6 +13,7 @@ from certify.core.documents import read_function
 from certify.verifier.definitions import DEFINITIONS
 from tests.definitions import TEXTBOOK
 from tests.prover.statements import HAN, INGLETON, SHEARER, SQUARES, TRIANGLE
+from tests.prover.test_finding import HIERARCHY
 
 PROOFS = {
     "han": lambda: certify.prove(HAN, ["polymatroid"], 4),
@@ -83,7 +85,10 @@ def test_a_proof_proves_no_stronger_claim(name):
     claim = original["claim"]
     changes = [{"status": "fails"}, {"classes": []}, {"classes": ["valuation"]}]
     if "statement" in claim:
-        changes += [{"statement": f"not ({claim['statement']})"}, {"statement": f"{claim['statement']} {'+' if '>=' in claim['statement'] else '-'} 1e-30"}]
+        changes += [
+            {"statement": f"not ({claim['statement']})"},
+            {"statement": f"{claim['statement']} {'+' if '>=' in claim['statement'] else '-'} 1e-30"},
+        ]
     else:
         changes += [{"implies": "coverage"}]
     if claim["n"] != "all":
@@ -118,23 +123,71 @@ def test_a_changed_counterexample_is_rejected_or_is_one(name):
     for other in TEXTBOOK.keys() & DEFINITIONS.keys():
         if not TEXTBOOK[other](values):
             assert not is_accepted(with_claim(original, classes=[other, *claim["classes"][1:]]))
-    for change in ({"status": "holds"}, {"n": "all"}, {"n": claim["n"] + 1}, {"classes": [*claim["classes"], "additive"]}):
+    for change in (
+        {"status": "holds"},
+        {"n": "all"},
+        {"n": claim["n"] + 1},
+        {"classes": [*claim["classes"], "additive"]},
+    ):
         assert not is_accepted(with_claim(original, **change))
     for key in original["evidence"]:
-        assert not is_accepted(original | {"evidence": {k: v for k, v in original["evidence"].items() if k != key}})
+        assert not is_accepted(
+            original | {"evidence": {k: v for k, v in original["evidence"].items() if k != key}}
+        )
     assert not is_accepted({key: value for key, value in original.items() if key != "function"})
+
+
+@pytest.mark.parametrize(("inside", "outside"), [row[:2] for row in HIERARCHY])
+def test_a_changed_separation_is_rejected_or_is_one(inside, outside):
+    inside, outside = [*inside.split(), "valuation"], outside.split()
+    original, rejected = certify.find(inside, outside).certificate, 0
+    assert is_accepted(original)
+    for mask, change in product(range(len(original["function"]["values"])), (-1, 1)):
+        document = copy.deepcopy(original)
+        values = document["function"]["values"]
+        values[mask] += change
+        if not is_accepted(document):
+            rejected += 1
+            continue
+        for name in inside + outside:
+            is_member = TEXTBOOK.get(name, lambda f: bool(certify.check(SetFunction.from_table(f), "oxs")))
+            assert is_member(values) == (name in inside)
+    assert rejected
+    for change in ({"status": "fails"}, {"n": 5}, {"not_in": ["monotone"] * len(outside)}):
+        assert not is_accepted(with_claim(original, **change))
+    assert not is_accepted(with_claim(original, **{"in": [outside[0], *inside[1:]]}))
+
+
+@pytest.mark.parametrize("name", ["xos", "polymatroid", "coverage", "additive"])
+@pytest.mark.parametrize("n", [3, 4, 5])
+def test_a_gap_is_accepted_with_no_other_factor(name, n):
+    original = certify.gap(SetFunction.from_table([0, *[1] * (2**n - 2), 2]), name).certificate
+    factor, evidence = Fraction(original["claim"]["factor"]), original["evidence"]
+    assert is_accepted(original)
+    for other in (1, "inf", nudged(factor), nudged(factor - Fraction(2, 10**30))):
+        assert not is_accepted(with_claim(original, factor=other))
+    changes = [{"steps": []}, {"values": original["function"]["values"]}]
+    changes += [{"values": [nudged(x) for x in evidence["values"]]}]
+    for change in changes:
+        assert not is_accepted(original | {"evidence": evidence | change})
 
 
 def test_a_statement_on_one_function_keeps_its_status():
     f = SetFunction.from_table([0, 2, 2, 5])
     made = [
         certify.check(f, statement=text, tolerance=tolerance)
-        for text, tolerance in (("f(A) <= f(N)", 0), ("f(A|B) <= f(A) + f(B)", 1), ("f(A|B) <= f(A) + f(B)", 0))
+        for text, tolerance in (
+            ("f(A) <= f(N)", 0),
+            ("f(A|B) <= f(A) + f(B)", 1),
+            ("f(A|B) <= f(A) + f(B)", 0),
+        )
     ]
     assert [verdict.status for verdict in made] == ["holds", "nearly", "fails"]
     for verdict in made:
         for other in made:
-            changed = with_claim(verdict.certificate, status=other.status) | {"evidence": other.certificate["evidence"]}
+            changed = with_claim(verdict.certificate, status=other.status) | {
+                "evidence": other.certificate["evidence"]
+            }
             assert is_accepted(changed) == (other is verdict)
     violated = made[2].certificate
     for choice in ({}, {"A": [1]}, {"A": [1], "B": [1]}, {"A": [1], "B": [3]}, {"A": [1], "B": [2], "C": []}):

@@ -27,8 +27,10 @@ _SUBJECT = "extend"
 _MOST_SHOWN = 12
 
 
-def _certificate(asked: Extension, ground: Ground, status: Status, evidence: Document, basis: Basis = "verifier") -> Certificate:
-    claim = {"kind": "extension", "status": status, "classes": list(asked.classes)}
+def _certificate(
+    asked: Extension, ground: Ground, status: Status, evidence: Document, basis: Basis = "verifier"
+) -> Certificate:
+    claim: Document = {"kind": "extension", "status": status, "classes": list(asked.classes)}
     claim |= {"tolerance": json_number(asked.tolerance)} | factor_field(asked.classes, asked.a)
     return Certificate(claim, SetFunction(Excerpt(asked.given, ground), ground), evidence, basis)
 
@@ -39,13 +41,27 @@ def _completed(asked: Extension, ground: Ground, found: extending.Completion) ->
     status: Status = "nearly" if distance else "holds"
     others = [name for name in asked.classes if name not in found.evidence]
     members = dict(zip(others, evidence_for(function, others, asked.a), strict=True)) | found.evidence
-    evidence = {"rule": "completion", "values": found.table.to_json(), "members": [members[name] for name in asked.classes]}
-    text = f"the {counted(len(asked.given), 'given value')} extend to a function that is {named(asked.classes, asked.a)}"
+    evidence = {
+        "rule": "completion",
+        "values": found.table.to_json(),
+        "members": [members[name] for name in asked.classes],
+    }
+    text = f"a function that is {named(asked.classes, asked.a)} has "
+    text += f"the {counted(len(asked.given), 'given value')}"
     details = {"n": asked.n, "given": len(asked.given)} | listed(function)
     if distance:
-        text += f", once moved by up to {show_number(distance, 2)}, which the tolerance {show_number(asked.tolerance, 2)} explains"
+        text += f", once moved by up to {show_number(distance, 2)}, "
+        text += f"which the tolerance {show_number(asked.tolerance, 2)} explains"
         details["distance"] = json_number(distance)
-    return Found(_SUBJECT, status, text + shown(function), _certificate(asked, ground, status, evidence), False, details, function)
+    return Found(
+        _SUBJECT,
+        status,
+        text + shown(function),
+        _certificate(asked, ground, status, evidence),
+        False,
+        details,
+        function,
+    )
 
 
 def _refuted(asked: Extension, ground: Ground, found: extending.Conflict) -> Found:
@@ -55,12 +71,18 @@ def _refuted(asked: Extension, ground: Ground, found: extending.Conflict) -> Fou
     values = [f"f({ground.show(mask)}) = {show_number(value)}" for mask, value in asked.given.items()]
     within = f", even within {show_number(asked.tolerance, 2)}" if asked.tolerance else ""
     text = f"no function that is {named(asked.classes, asked.a)} has {', '.join(values[:_MOST_SHOWN])}"
-    text += f" and {len(values) - _MOST_SHOWN:,} more of the given values" * (len(values) > _MOST_SHOWN) + within
+    text += (
+        f" and {len(values) - _MOST_SHOWN:,} more of the given values" * (len(values) > _MOST_SHOWN) + within
+    )
     if found.steps is None:
         backing = _certificate(asked, ground, "fails", {"rule": "no-completion"}, "solver")
     else:
-        backing = _certificate(asked, ground, "fails", {"rule": "conflict", "steps": [step.document() for step in found.steps]})
-        broken = show_evaluated(asked.axioms.total(found.steps), SetFunction(Excerpt(asked.given, ground), ground))
+        backing = _certificate(
+            asked, ground, "fails", {"rule": "conflict", "steps": [step.document() for step in found.steps]}
+        )
+        broken = show_evaluated(
+            asked.axioms.total(found.steps), SetFunction(Excerpt(asked.given, ground), ground)
+        )
         text += f"\nthey break an inequality that all such functions meet: {broken}"
         details["witness"] = {"inequality": broken}
     return Found(_SUBJECT, "fails", text, backing, False, details)
@@ -90,7 +112,9 @@ def extend(
     if not (names := class_names(classes)):
         raise InputError("name at least one class")
     if items is not None and isinstance(partial, Listing | str | os.PathLike):
-        raise InputError("items= goes with a mapping; for a file, pass certify.formats.reading.read_partial(path, ...)")
+        raise InputError(
+            "items= goes with a mapping; for a file, pass certify.formats.reading.read_partial(path, ...)"
+        )
     if isinstance(partial, str | os.PathLike):
         from certify.formats.reading import read_partial
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from certify.api.search_arguments import class_names, whole_number
-from certify.api.search_results import Found, checked, evidence_for, factor_field, listed, shown
+from certify.api.search_results import Found, backings, checked, factor_field, listed, shown
 from certify.core.budget import seconds_left, time_limit
 from certify.core.documents import Document
 from certify.core.errors import InputError, TimeUp, Undecided
@@ -37,7 +37,24 @@ def _best(asked: Separation, n: int) -> finding.Example | None:
 
 
 def _sizes(sizes: list[int]) -> str:
-    return counted(sizes[0], "item") if len(sizes) == 1 else f"{', '.join(map(str, sizes[:-1]))} or {sizes[-1]} items"
+    return (
+        counted(sizes[0], "item")
+        if len(sizes) == 1
+        else f"{', '.join(map(str, sizes[:-1]))} or {sizes[-1]} items"
+    )
+
+
+def _certificate(asked: Separation, function: SetFunction) -> Certificate:
+    """Its basis is the weakest among the verdicts on the classes."""
+    parts, claim = (
+        backings(function, asked.inside + asked.outside, asked.a),
+        _claim(asked, "holds", function.n),
+    )
+    plain = all(part.basis == "verifier" for part in parts)
+    written = [part.evidence if plain else {"basis": part.basis, "evidence": part.evidence} for part in parts]
+    evidence: Document = {"rule": "example" if plain else "solver-example"}
+    evidence |= {"inside": written[: len(asked.inside)], "outside": written[len(asked.inside) :]}
+    return Certificate(claim, function, evidence, "verifier" if plain else "solver")
 
 
 def _example(asked: Separation, example: finding.Example, empty: list[int], searched: bool) -> Found:
@@ -46,21 +63,26 @@ def _example(asked: Separation, example: finding.Example, empty: list[int], sear
     least_n = searched and len(empty) == n - 1
     lines = [f"this function on {counted(n, 'item')} is {asked}:{shown(function)}"]
     if empty:
-        lines.append(f"there is none on {_sizes(empty)} (z3)" + "; the other smaller sizes are open" * (not least_n))
+        lines.append(
+            f"there is none on {_sizes(empty)} (z3)" + "; the other smaller sizes are open" * (not least_n)
+        )
     elif n > 1:
         lines.append("fewer items were " + ("not ruled out" if searched else "not tried"))
     if not example.least:
         lines.append("smaller integer values were not ruled out")
     elif largest:
         lines.append(f"on {counted(n, 'item')}, every such integer table has some |f(S)| ≥ {largest}")
-    evidence = {
-        "rule": "example",
-        "inside": evidence_for(function, asked.inside, asked.a),
-        "outside": evidence_for(function, asked.outside, asked.a),
+    details = {
+        "n": n,
+        "largest": largest,
+        "least_n": least_n,
+        "least_values": example.least,
+        "none_at": empty,
     }
-    details = {"n": n, "largest": largest, "least_n": least_n, "least_values": example.least, "none_at": empty}
-    backing = Certificate(_claim(asked, "holds", n), function, evidence)
-    return checked(Found(_SUBJECT, "holds", "\n".join(lines), backing, False, details | listed(function), function))
+    backing = _certificate(asked, function)
+    return checked(
+        Found(_SUBJECT, "holds", "\n".join(lines), backing, False, details | listed(function), function)
+    )
 
 
 def find(

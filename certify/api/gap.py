@@ -46,7 +46,9 @@ def _fit(name: str, function: SetFunction) -> gaps.Fit:
         return gaps.Fit(1, [], table, verdict.backing.evidence)
     if table.n > gaps.MOST_ITEMS[name]:
         raise TooLarge(f"the gap to {name} is found for up to {gaps.MOST_ITEMS[name]} items, not {table.n}")
-    return gaps.fit(name, gaps.Band(table.cells, table.cells, np.ones(len(table), np.bool_), table.denominator))
+    return gaps.fit(
+        name, gaps.Band(table.cells, table.cells, np.ones(len(table), np.bool_), table.denominator)
+    )
 
 
 def _to_class(function: SetFunction, name: str, tolerance: Exact | None) -> Gap:
@@ -72,7 +74,8 @@ def _to_class(function: SetFunction, name: str, tolerance: Exact | None) -> Gap:
         details |= listed(member)
     if factor != 1:
         details["witness"] = {"inequality": (broken := show_evaluated(total, f))}
-        text += f"\nf breaks an inequality of the class by {'more than any' if factor is None else 'that'} factor: {broken}"
+        which = "more than any" if factor is None else "that"
+        text += f"\nf breaks an inequality of the class by {which} factor: {broken}"
     if noise:
         details["tolerance"] = json_number(noise)
         text += f"\nvalues within the tolerance {show_number(noise, 2)} of 0 were taken as 0"

@@ -25,12 +25,19 @@ def _aligned(h: SetFunction, f: SetFunction) -> SetFunction:
     ours, theirs = (list(map(str, function.ground.labels)) for function in (f, h))
     if set(ours) != set(theirs) and f.ground.named and h.ground.named:
         full = (1 << f.n) - 1
-        raise InputError(f"the function has the items {f.ground.show(full)}, and the approximant has {h.ground.show(full)}")
+        raise InputError(
+            f"the function has the items {f.ground.show(full)}, and the approximant has {h.ground.show(full)}"
+        )
     if set(ours) != set(theirs) or ours == theirs:
         return h
     reads = [ours.index(label) for label in theirs]
     if isinstance(source := h.source, terms.RootSource):
-        return SetFunction.from_term(terms.placed(source.power.term, reads), f.ground, root=source.degree, rounding=source.power.rounding)
+        return SetFunction.from_term(
+            terms.placed(source.power.term, reads),
+            f.ground,
+            root=source.degree,
+            rounding=source.power.rounding,
+        )
     table = h.table()
     # The last axis is the first item.
     axes = [f.n - 1 - reads.index(item) for item in reversed(range(f.n))]
@@ -51,7 +58,9 @@ def _root(value: Exact, degree: int) -> tuple[int | str, str]:
     if root**degree == value:
         return json_number(root), show_number(root)
     wide = Context(prec=30)
-    near = wide.power(wide.divide(Decimal(value.numerator), Decimal(value.denominator)), wide.divide(1, degree))
+    near = wide.power(
+        wide.divide(Decimal(value.numerator), Decimal(value.denominator)), wide.divide(1, degree)
+    )
     return f"{near:.15g}", f"({show_number(value)})^(1/{degree}) ≈ {near:.6g}"
 
 
@@ -69,7 +78,9 @@ def _clash(f: Table, h: Table) -> int | None:
     return int(wrong.argmax()) if wrong.any() else None
 
 
-def compare(function: SetFunction, approximant: SetFunction, tolerance: Exact | None) -> tuple[Certificate, str, Document]:
+def compare(
+    function: SetFunction, approximant: SetFunction, tolerance: Exact | None
+) -> tuple[Certificate, str, Document]:
     """The certificate, the explanation and the details of the least α with c·h ≤ f ≤ α·c·h for some c."""
     approximant, ground = _aligned(approximant, function), function.ground
     roots = [radicand(function), radicand(approximant)]
@@ -78,15 +89,24 @@ def compare(function: SetFunction, approximant: SetFunction, tolerance: Exact | 
         tolerances = [table.tolerance if tolerance is None else tolerance**degree for table, degree in roots]
     for (table, _), noise, whose in zip(roots, tolerances, ("function", "approximant"), strict=True):
         if (clean := without_noise(table, noise)).bounds[0] < 0:
-            raise InputError(f"the {whose} is negative at {ground.show(int(clean.cells.argmin()))}, so the two have no ratio")
+            raise InputError(
+                f"the {whose} is negative at {ground.show(int(clean.cells.argmin()))}, so there is no ratio"
+            )
     (f, h), power = common_powers(roots, tolerances)
-    claim = {"kind": "distortion", "status": "holds", "approximant": function_document(approximant), "power": power}
+    claim = {
+        "kind": "distortion",
+        "status": "holds",
+        "approximant": function_document(approximant),
+        "power": power,
+    }
     claim["tolerances"] = [json_number(noise) for noise in tolerances]
     note = "\nvalues within the tolerance of 0 were taken as 0" * any(tolerances)
     if (mask := _clash(f, h)) is not None:
         zero, other = ("f", "h") if f.at(mask) == 0 else ("h", "f")
         text = f"no factor exists: at {ground.show(mask)}, {zero} is 0 and {other} is not{note}"
-        backing = Certificate(claim | {"factor": "inf"}, function, {"rule": "one-zero", "set": write_set(mask)})
+        backing = Certificate(
+            claim | {"factor": "inf"}, function, {"rule": "one-zero", "set": write_set(mask)}
+        )
         return backing, text, {"factor": "inf", "set": ground.listed(mask)}
     above, below = (_worst(f, h), _worst(h, f)) if f.magnitude else (0, 0)
     high, low = (Fraction(f.at(mask) or 1) / (h.at(mask) or 1) for mask in (above, below))
@@ -98,4 +118,8 @@ def compare(function: SetFunction, approximant: SetFunction, tolerance: Exact | 
         details[key] = {"set": ground.listed(mask), "ratio": number}
         lines += [f"f/h is {extreme} at {ground.show(mask)}: {words}"] * bool(f.magnitude)
     evidence = {"rule": "worst-sets", "above": write_set(above), "below": write_set(below)}
-    return Certificate(claim | {"factor": json_number(factor)}, function, evidence), "\n".join(lines) + note, details
+    return (
+        Certificate(claim | {"factor": json_number(factor)}, function, evidence),
+        "\n".join(lines) + note,
+        details,
+    )

@@ -10,7 +10,7 @@ from certify.core.documents import Document, function_document
 from certify.core.errors import Rejected
 from certify.core.numbers import Exact, json_number, show_number
 from certify.core.setfunction import SetFunction
-from certify.core.verdict import Verdict
+from certify.core.verdict import Certificate, Verdict
 
 _MOST_ITEMS_SHOWN = 5
 _MOST_ITEMS_IN_JSON = 12
@@ -37,10 +37,15 @@ def checked(verdict: Result) -> Result:
     return replace(verdict, verified=True)
 
 
-def evidence_for(function: SetFunction, classes: Iterable[str], a: Exact = 1) -> list[Document]:
-    """The evidence of the exact verdict on each class."""
+def backings(function: SetFunction, classes: Iterable[str], a: Exact = 1) -> list[Certificate]:
+    """The certificate of the exact verdict on each class."""
     survey = Survey(function, 0, a)
-    return [backing.evidence for name in classes if (backing := survey.verdict(name).backing)]
+    return [backing for name in classes if (backing := survey.verdict(name).backing)]
+
+
+def evidence_for(function: SetFunction, classes: Iterable[str], a: Exact = 1) -> list[Document]:
+    """The evidence that a member of the classes is in each."""
+    return [backing.evidence for backing in backings(function, classes, a)]
 
 
 def factor_field(classes: Iterable[str], a: Exact) -> Document:
@@ -49,11 +54,14 @@ def factor_field(classes: Iterable[str], a: Exact) -> Document:
 
 
 def shown(function: SetFunction, letter: str = "f") -> str:
-    """A line with the values of a small function; nothing for a larger one."""
+    """Lines with the values of a small function, by size; for a larger one, how to get them."""
     if function.n > _MOST_ITEMS_SHOWN:
-        return ""
+        return f"\n{letter} has {1 << function.n:,} values, too many to show; -o saves them"
     pairs = sorted(enumerate(function.values()), key=lambda pair: pair[0].bit_count())
-    rows = [[f"{letter}({function.ground.show(s)}) = {show_number(x)}" for s, x in pairs if s.bit_count() == size] for size in range(function.n + 1)]
+    rows = [
+        [f"{letter}({function.ground.show(s)}) = {show_number(x)}" for s, x in pairs if s.bit_count() == size]
+        for size in range(function.n + 1)
+    ]
     return "".join("\n" + ", ".join(row) for row in rows)
 
 

@@ -11,6 +11,7 @@ import typer
 from certify.cli.output import finish
 from certify.core.errors import InputError
 from certify.core.text import printable
+from certify.core.verdict import Verdict
 from certify.formats.writing import check_output, write
 
 if TYPE_CHECKING:
@@ -18,23 +19,39 @@ if TYPE_CHECKING:
 
 Output = Annotated[
     Path | None,
-    typer.Option("--output", "-o", metavar="FILE", help="Save the function that is found: .json, .csv, .tsv or .npy."),
+    typer.Option(
+        "--output", "-o", metavar="FILE", help="Save the function that is found: .json, .csv, .tsv or .npy."
+    ),
 ]
 
 
-def check_outputs(output: Path | None, certificate: Path | None, inputs: Sequence[str] = ()) -> None:
+def check_outputs(
+    output: Path | None,
+    certificate: Path | None,
+    inputs: Sequence[str] = (),
+    endings: Sequence[str] = (".json", ".csv", ".tsv", ".npy"),
+) -> None:
     """Refuse, before a long search, what could not be saved after it."""
     targets = [check_output(path, inputs) for path in (output, certificate) if path is not None]
     if len(set(targets)) < len(targets):
         raise InputError("-o and --certificate name the same file. Give each its own.")
-    if output is not None and output.suffix.lower() not in (".json", ".csv", ".tsv", ".npy"):
-        raise InputError(f"{printable(output)}: the name must end in .json, .csv, .tsv or .npy")
+    if output is not None and output.suffix.lower() not in endings:
+        raise InputError(
+            f"{printable(output)}: the name must end in {', '.join(endings[:-1])} or {endings[-1]}"
+        )
 
 
-def finish_search(found: "Found", as_json: bool, output: Path | None, certificate: Path | None, inputs: Sequence[str] = ()) -> int:
+def saved_in(verdict: Verdict, output: Path) -> Verdict:
+    """The verdict, saying where its result went."""
+    text = f"{verdict.explanation}\nsaved in {printable(output)}"
+    return replace(verdict, explanation=text, details=verdict.details | {"output": os.fspath(output)})
+
+
+def finish_search(
+    found: "Found", as_json: bool, output: Path | None, certificate: Path | None, inputs: Sequence[str] = ()
+) -> int:
     """Save the function if there is one, then end as any command does."""
-    if output is not None and found.function is not None:
-        write(found.function, output, inputs)
-        text = f"{found.explanation}\nsaved in {printable(output)}"
-        found = replace(found, explanation=text, details=found.details | {"output": os.fspath(output)})
-    return finish(found, as_json, certificate, inputs)
+    if output is None or found.function is None:
+        return finish(found, as_json, certificate, inputs)
+    write(found.function, output, inputs)
+    return finish(saved_in(found, output), as_json, certificate, inputs)

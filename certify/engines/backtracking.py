@@ -42,7 +42,9 @@ class Harvest:
     rest: list[Branch]
 
 
-def _walk(plan: Any, state: Any, out: Any, floor: int, start: int, low: int, high: int, least: bool, budget: int) -> tuple[int, int]:
+def _walk(
+    plan: Any, state: Any, out: Any, floor: int, start: int, low: int, high: int, least: bool, budget: int
+) -> tuple[int, int]:
     """Count tables until the budget or ``out`` is used up. Also give the last position that has a value.
 
     That position is below ``floor`` once the branch is finished. With ``least``, a table counts only if no
@@ -180,7 +182,9 @@ class Backtracker:
     [[0, 0], [0, 1], [1, 1]]
     """
 
-    def __init__(self, n: int, low: int, high: int, requirements: Iterable[Requirement], least: bool = False) -> None:
+    def __init__(
+        self, n: int, low: int, high: int, requirements: Iterable[Requirement], least: bool = False
+    ) -> None:
         self.n, self.low, self.high, self.least = n, low, high, least
         ascending = [(Inequality({2 << i: 1, 1 << i: -1}),) for i in range(n - 1) if least]
         groups: list[dict[frozenset[Row], None]] = [{} for _ in range(1 << n)]
@@ -188,9 +192,14 @@ class Backtracker:
             for requirement in listed:
                 if not _says_nothing(rows := frozenset(map(_whole_row, requirement)), low, high):
                     groups[max((terms[-1][0] for terms, _ in rows if terms), default=0)][rows] = None
-        placed = [(at, dict(terms), k) for at, group in enumerate(groups) for rows in group for terms, k in rows]
+        placed = [
+            (at, dict(terms), k) for at, group in enumerate(groups) for rows in group for terms, k in rows
+        ]
         reach = max(-low, high, 1)
-        self._fits = all(abs(k) + reach * sum(map(abs, terms.values())) < 1 << 62 for _, terms, k in placed) and reach < 1 << 32
+        self._fits = (
+            all(abs(k) + reach * sum(map(abs, terms.values())) < 1 << 62 for _, terms, k in placed)
+            and reach < 1 << 32
+        )
         own = [terms.pop(at, 0) for at, terms, _ in placed]
         self._lists = (
             [0, *accumulate(map(len, groups))],
@@ -206,7 +215,10 @@ class Backtracker:
     @cached_property
     def _arrays(self) -> tuple[Cells, ...]:
         # Unsigned positions spare the compiled loop its tests for negative indices.
-        return tuple(np.array(listed, np.uint32 if k in (0, 1, 2, 5) else np.int64) for k, listed in enumerate(self._lists))
+        return tuple(
+            np.array(listed, np.uint32 if k in (0, 1, 2, 5) else np.int64)
+            for k, listed in enumerate(self._lists)
+        )
 
     def harvest(self, branch: Branch, most: int) -> Harvest:
         """Do a bounded share of a branch, keeping up to ``most`` tables; with 0 they are only counted."""
@@ -219,9 +231,15 @@ class Backtracker:
         *state, out = arrays = [np.zeros(k, np.int64) if compiled else [0] * k for k in lengths]
         values, highest = arrays[:2]
         values[:floor] = branch.prefix
-        walk, plan, budget = (_compiled(), self._arrays, COMPILED_WORK) if compiled else (_walk, self._lists, PLAIN_WORK)
-        count, at = walk(plan, tuple(state), out, floor, branch.start, self.low, self.high, self.least, budget)
+        walk, plan, budget = (
+            (_compiled(), self._arrays, COMPILED_WORK) if compiled else (_walk, self._lists, PLAIN_WORK)
+        )
+        count, at = walk(
+            plan, tuple(state), out, floor, branch.start, self.low, self.high, self.least, budget
+        )
         self._unfinished = at >= floor and not 0 < most == count
         reached = tuple(map(int, values[: at + 1]))
-        rest = [Branch(reached[:k], reached[k] + 1) for k in range(at, floor - 1, -1) if reached[k] < highest[k]]
+        rest = [
+            Branch(reached[:k], reached[k] + 1) for k in range(at, floor - 1, -1) if reached[k] < highest[k]
+        ]
         return Harvest(count, np.array(out[: count * size], np.int64).reshape(-1, size), rest)

@@ -1,5 +1,6 @@
 """Every integer table of some classes, in one order however the work is spread."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -14,18 +15,21 @@ from certify.core.sets import Ground
 from certify.core.values import Cells, Table, integer_type
 from certify.engines.backtracking import Backtracker, Branch, Harvest
 from certify.engines.executors import current_executor
+from certify.prover import places
 from certify.prover.encoding import is_described, necessary
 from certify.verifier import balanced
 from certify.verifier.axioms import Axioms
-from certify.verifier.definitions import larger_classes
+from certify.verifier.definitions import conditions_of, larger_classes
 from certify.verifier.inequalities import Requirement
 
-MOST_ITEMS = 12
 LARGEST_VALUE = 10**9
+_MOST_ITEMS = 12
 _TASK = "enumerating"
 # What one branch hands back at most: this many values, or tables if each has still to be decided.
 _MOST_VALUES = 1 << 18
 _MOST_TO_DECIDE = 64
+# Most branches are over at once, so it takes this many to keep a worker busy.
+_WINDOW_A_WORKER = 128
 
 
 def strongest(classes: tuple[str, ...], a: Exact = 1) -> tuple[str, ...]:
@@ -38,6 +42,12 @@ def strongest(classes: tuple[str, ...], a: Exact = 1) -> tuple[str, ...]:
         classes = (*classes, "polymatroid")
     implied = frozenset().union(*(larger_classes(name, a) for name in classes))
     return tuple(name for name in dict.fromkeys(classes) if name not in implied)
+
+
+def most_items(classes: tuple[str, ...], a: Exact) -> int:
+    """The most items on which the classes can be enumerated."""
+    names = ("subadditive" if name == "xos" else name for name in strongest(classes, a))
+    return min([_MOST_ITEMS, *(places.most_items(c) for name in names for c in conditions_of(name))])
 
 
 @dataclass(frozen=True)
@@ -57,6 +67,10 @@ class Census:
             long = name == "xos" and self.n > balanced.MOST_ITEMS + 1
             for used in ("valuation", "subadditive") if long else (name,):
                 yield from necessary(used, self.n, self.a)
+            if name == "coverage":
+                # Its own conditions all speak of the last value, so they alone would prune nothing.
+                yield from necessary("polymatroid", self.n)
+                yield from (r for first in range(self.n) for r in necessary(name, first))
 
     def function(self, cells: Cells) -> SetFunction:
         """One row of a harvest as a function."""
@@ -83,17 +97,22 @@ def _harvest(census: Census, keep: bool, branch: Branch) -> Harvest:
 def harvests(census: Census, keep: bool = True) -> Iterator[Harvest]:
     """All the tables, a few at a time, in lexicographic order. Without ``keep`` only the counts are right."""
     executor, work = current_executor(), partial(_harvest, census, keep)
-    # What a branch leaves is done before the branches after it, which other workers may have begun.
-    stack = [(executor.map(work, [Branch((), census.low)]), 1)]
-    while stack:
-        checkpoint(_TASK)
-        results, left = stack.pop()
-        found = next(results)
-        if left > 1:
-            stack.append((results, left - 1))
-        if found.rest:
-            stack.append((executor.map(work, found.rest), len(found.rest)))
-        yield found
+    width = 1 if executor.workers == 1 else _WINDOW_A_WORKER * executor.workers
+    # Branches still to do and harvests that wait for them, in order. Each round does the branches in front.
+    line: deque[Branch | Harvest] = deque([Branch((), census.low)])
+    while line:
+        window = [line.popleft() for _ in range(min(width, len(line)))]
+        results = executor.map(work, [entry for entry in window if isinstance(entry, Branch)])
+        waiting: list[Branch | Harvest] = []
+        for entry in window:
+            checkpoint(_TASK)
+            found = next(results) if isinstance(entry, Branch) else entry
+            if not (keep and waiting):
+                yield found
+            elif found.count:
+                waiting.append(replace(found, rest=[]))
+            waiting += found.rest
+        line.extendleft(reversed(waiting))
 
 
 def functions(census: Census) -> Iterator[SetFunction]:

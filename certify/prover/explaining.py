@@ -124,9 +124,7 @@ def show_proof(proof: Proof, goal: Goal, axioms: Axioms, name: Namer) -> list[st
     if len(alternatives) > 1:
         weights = ", ".join(map(show_number, proof.weights))
         options = ", or ".join(show_inequality(x, name, strict) for x, strict in alternatives)
-        lines.append(
-            f"{options}: not all fail, since their sum with the weights {weights} holds:"
-        )
+        lines.append(f"{options}: not all fail, since their sum with the weights {weights} holds:")
     # A chain of long sums would show nothing of what each step changes.
     if proof.blocks is not None or len(proof.steps) > MOST_STEPS:
         blocks = ", ".join(map(name, proof.blocks or ()))
@@ -137,9 +135,7 @@ def show_proof(proof: Proof, goal: Goal, axioms: Axioms, name: Namer) -> list[st
         )
         for step in proof.steps[:MOST_STEPS]:
             axiom = show_inequality(axioms.inequality(step), name)
-            lines.append(
- f"  {show_number(step.multiplier)} × [{axiom}]  {step.condition}"
-            )
+            lines.append(f"  {show_number(step.multiplier)} × [{axiom}]  {step.condition}")
         more = len(proof.steps) - MOST_STEPS
         return lines + [f"  … {more:,} more steps, which are in the certificate"] * (more > 0)
     chain = _chain(_side(wanted, 1), proof.steps, axioms, name)

@@ -50,7 +50,11 @@ class Conflict:
 
 def _conflict(asked: Extension, steps: list[Step]) -> Conflict:
     steps, total = gaps.tidied(asked.axioms, steps)
-    if 0 in total.terms and "normalised" in asked.axioms.conditions and (c := total.terms[0]) * asked.given.get(0, 0) >= 0:
+    if (
+        0 in total.terms
+        and "normalised" in asked.axioms.conditions
+        and (c := total.terms[0]) * asked.given.get(0, 0) >= 0
+    ):
         # The class itself says what the empty set is worth.
         return _conflict(asked, [*steps, Step("normalised", (), int(c > 0), multiplier=max(c, -c))])
     return Conflict(sorted(total.terms), steps)
@@ -130,7 +134,9 @@ def _shrunk(asked: Extension, conflict: Conflict) -> Conflict:
             order = sorted(conflict.sets, key=int.bit_count, reverse=True)
             for start in range(0, len(order), run):
                 kept = set(conflict.sets).difference(order[start : start + run])
-                if len(kept) < len(conflict.sets) and isinstance(smaller := _solve(_only(asked, kept)), Conflict):
+                if len(kept) < len(conflict.sets) and isinstance(
+                    smaller := _solve(_only(asked, kept)), Conflict
+                ):
                     conflict = smaller
         conflict = replace(conflict, irreducible=True)
         if conflict.steps is None:

@@ -12,7 +12,9 @@ MOST_ITEMS = 9
 def _members(asked: Extension) -> tuple[Encoding, dict[int, str]]:
     """A script for the members of the classes, and for each given set the term that f has its value."""
     if asked.n > MOST_ITEMS:
-        raise TooLarge(f"these classes need a solver, which is given at most {MOST_ITEMS} items, not {asked.n}")
+        raise TooLarge(
+            f"these classes need a solver, which is given at most {MOST_ITEMS} items, not {asked.n}"
+        )
     encoding = Encoding(asked.n, f"Unsatisfiable exactly if {asked.in_words('fails')}.")
     encoding.inside(asked.axioms)
     near = {

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import islice, permutations
 
 from certify.classes.survey import Survey
+from certify.core.budget import checkpoint, seconds_left, time_limit
 from certify.core.errors import Undecided
 from certify.core.numbers import Exact
 from certify.core.setfunction import SetFunction
@@ -16,9 +18,12 @@ from certify.verifier.axioms import Axioms
 from certify.verifier.claims.separation import Separation
 
 MOST_ITEMS = 8
-# Where no formula says "outside the class", this many tables are tried, with values up to this.
+# This many tables are tried, with values up to this; for this long, if the solver can take over.
 MOST_TRIED = 5000
 LARGEST_TRIED = 8
+_LISTING_SECONDS = 15.0
+# From this many items on the solver can be slow, so a few tables are tried before it.
+_GLANCE_FROM, _GLANCED, _GLANCE_SECONDS = 6, 500, 5.0
 _TASK = "looking for a function"
 _TREES_UP_TO = 3
 
@@ -49,12 +54,18 @@ def _misses_three_trees(encoding: Encoding) -> str:
         s, t = (smt.subtract(smt.add([f(a), f(other)]), f(a | other)) for other in (b, c))
         rest = smt.subtract(smt.add([f(a), f(b), f(c)]), smt.add([f(7), t]))
         trees = [
-            {item: smt.maximum([0, smt.subtract(f(item), drop)]) for item, drop in zip((a, b, c), drops, strict=True)}
+            {
+                item: smt.maximum([0, smt.subtract(f(item), drop)])
+                for item, drop in zip((a, b, c), drops, strict=True)
+            }
             for drops in ((smt.real(0),) * 3, (s, s, t), (rest,) * 3)
         ]
         reached = []
         for mask in range(1 << encoding.n):
-            matchings = ([tree[i] for tree, i in zip(trees, order, strict=True) if i & mask] for order in permutations((a, b, c)))
+            matchings = (
+                [tree[i] for tree, i in zip(trees, order, strict=True) if i & mask]
+                for order in permutations((a, b, c))
+            )
             reached.append(smt.eq(f(mask), smt.maximum(dict.fromkeys(map(smt.add, matchings)))))
         return smt.negate(smt.all_of(reached))
 
@@ -96,69 +107,64 @@ def _is_wanted(asked: Separation, function: SetFunction) -> bool:
 
 def _whole(asked: Separation, values: list[Exact]) -> Example:
     """Every class but the matroid ranks is a cone, and a large multiple of a function is no matroid rank."""
-    unit = math.lcm(*(value.denominator for value in values)) * (len(values) if "matroid-rank" in asked.outside else 1)
+    unit = math.lcm(*(value.denominator for value in values)) * (
+        len(values) if "matroid-rank" in asked.outside else 1
+    )
     return Example([int(value * unit) for value in values])
 
 
-def _by_solver(asked: Separation, n: int, complete: bool) -> Iterator[Example]:
-    """Ever better examples among those that the solver can see, which are all of them if ``complete``."""
-    encoding, session = _outside(asked, n, whole=False)
-    if not (answer := session.solve()).sat:
-        return
-    yield (best := _whole(asked, encoding.values(answer.model)))
+def _by_solver(asked: Separation, n: int, best: Example, floor: int) -> Iterator[Example]:
+    """Examples with ever smaller values, given that none has all its values below ``floor``."""
     encoding, session = _outside(asked, n, whole=True)
-
-    def within(bound: int, *masks: int) -> str:
-        return smt.all_of(smt.apply("<=", -bound, encoding.value(mask), bound) for mask in masks)
-
-    def tighten(masks: range, reached: int) -> Iterator[Example]:
-        """Find the least bound on these values, by doubling and then halving, and keep it."""
-        low = 0
-        while low < reached:
-            bound = min(2 * low, (low + reached) // 2)
-            if (answer := session.solve(within(bound, *masks))).sat:
-                yield (better := Example([int(value) for value in encoding.values(answer.model)]))
-                reached = max(abs(better.values[mask]) for mask in masks)
-            else:
-                low = bound + 1
-        session.require(within(reached, *masks))
-
-    for best in tighten(range(1 << n), best.largest):  # noqa: B020
-        yield best
+    complete = all(is_described(name, n) for name in asked.outside)
+    while floor < best.largest:
+        # Doubling first, since a real solution that is scaled to whole numbers can be far too large.
+        bound = min(2 * floor, (floor + best.largest) // 2)
+        limits = (smt.apply("<=", -bound, encoding.value(mask), bound) for mask in range(1 << n))
+        if (answer := session.solve(*limits)).sat:
+            yield (best := Example([int(value) for value in encoding.values(answer.model)]))
+        else:
+            floor = bound + 1
     yield Example(best.values, complete)
-    # Small values early in the table make it easier to read.
-    for mask in range(1 << n):
-        for best in tighten(range(mask, mask + 1), abs(best.values[mask])):  # noqa: B020
-            yield Example(best.values, complete)
 
 
-def _by_listing(asked: Separation, n: int, known: Example | None) -> Iterator[Example]:
-    """Try the tables in order of their largest value, until that of the known example."""
+def _by_listing(asked: Separation, n: int, tries: int, seconds: float) -> tuple[Example | None, int]:
+    """Try tables in order of their largest value. Also give the value below which there is no example."""
     signed = Axioms(n, asked.inside, asked.a).names.isdisjoint(("valuation", "subadditive", "self-bounding"))
-    left = MOST_TRIED
-    for largest in range(LARGEST_TRIED + 1):
-        if known and known.largest == largest:
-            yield Example(known.values, True)
-            return
-        census = enumerating.Census(asked.inside, n, largest, True, asked.a, -largest * signed)
-        for function in islice(enumerating.functions(census), left):
-            left -= 1
-            if function.table().magnitude == largest and _is_wanted(asked, function):
-                yield Example(function.table().cells.tolist(), True)
-                return
-        if not left:
-            return
+    left, largest = tries, 0
+    with suppress(Undecided), time_limit(max(seconds, 1e-9)):
+        while largest <= LARGEST_TRIED:
+            census = enumerating.Census(asked.inside, n, largest, True, asked.a, -largest * signed)
+            for function in islice(enumerating.functions(census), left):
+                left -= 1
+                if function.table().magnitude == largest and _is_wanted(asked, function):
+                    return Example(function.table().cells.tolist(), True), largest
+            if not left:
+                break
+            largest += 1
+    checkpoint(_TASK)
+    return None, largest
 
 
 def examples(asked: Separation, n: int) -> Iterator[Example]:
     """Ever better examples on n items. It ends without one only if ``obligation`` is unsatisfiable."""
+    if n >= _GLANCE_FROM and (early := _by_listing(asked, n, _GLANCED, _GLANCE_SECONDS)[0]):
+        yield early
+        return
     if not smt.Session(obligation(asked, n), task=_TASK).satisfiable():
         return
-    complete, best = all(is_described(name, n) for name in asked.outside), None
-    for best in _by_solver(asked, n, complete):
-        yield best
-    if not complete:
-        for best in _by_listing(asked, n, best):  # noqa: B020
-            yield best
-    if best is None:
+    encoding, session = _outside(asked, n, whole=False)
+    known = _whole(asked, encoding.values(answer.model)) if (answer := session.solve()).sat else None
+    if known:
+        yield known
+    # Listing is far quicker than a solver's search in integers, where the values are small.
+    seconds = min(seconds_left() / 3, _LISTING_SECONDS) if known else math.inf
+    listed, floor = _by_listing(asked, n, MOST_TRIED, seconds)
+    if listed:
+        yield listed
+    elif known:
+        yield from (
+            replace(x, least=x.least or x.largest == floor) for x in _by_solver(asked, n, known, floor)
+        )
+    else:
         raise Undecided("none of the tables with small values that were tried is one, and others may be")

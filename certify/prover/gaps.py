@@ -20,7 +20,7 @@ MOST_ITEMS = {"xos": 20, "additive": 22, "coverage": 14, "polymatroid": 14}
 
 @dataclass(frozen=True)
 class Band:
-    """Bounds, in multiples of 1/``denominator``, on the sets that are ``given``. The others have cells of 0."""
+    """Bounds, in multiples of 1/``denominator``, on the sets that are ``given``. The others have 0."""
 
     lower: Cells
     upper: Cells
@@ -51,8 +51,12 @@ def tidied(axioms: Axioms, steps: Iterable[Step]) -> tuple[list[Step], Inequalit
     steps = list(steps)
     total = axioms.total(steps)
     numbers = [*total.terms.values(), total.constant]
-    unit = Fraction(math.lcm(*(c.denominator for c in numbers)), math.gcd(*(c.numerator for c in numbers)) or 1)
-    scaled = Inequality({mask: simplest(c * unit) for mask, c in total.terms.items()}, simplest(total.constant * unit))
+    unit = Fraction(
+        math.lcm(*(c.denominator for c in numbers)), math.gcd(*(c.numerator for c in numbers)) or 1
+    )
+    scaled = Inequality(
+        {mask: simplest(c * unit) for mask, c in total.terms.items()}, simplest(total.constant * unit)
+    )
     return [replace(step, multiplier=simplest(step.multiplier * unit)) for step in steps], scaled
 
 

@@ -1,4 +1,4 @@
-"""Fitting a polymatroid, a coverage function or an additive function into a band, by exact linear programs."""
+"""Fitting a polymatroid, or a coverage or additive function, into a band, by exact linear programs."""
 
 import math
 from collections.abc import Mapping
@@ -48,8 +48,10 @@ def fit_polymatroid(band: Band) -> Fit:
         if band.lower[mask]:
             rows.add(Inequality({mask: 1, share: Fraction(-int(band.lower[mask]), unit)}))
     found = optimum(rows.minimise({share: -1}))
-    values = [found.point.get(mask, 0) * Fraction(unit, band.denominator) for mask in range(1 << band.n)]
-    return Fit(-found.value, rows.steps(found.multipliers) if found.value > -1 else [], Table.from_exact(values))
+    values = [simplest(found.point.get(s, 0) * Fraction(unit, band.denominator)) for s in range(1 << band.n)]
+    return Fit(
+        -found.value, rows.steps(found.multipliers) if found.value > -1 else [], Table.from_exact(values)
+    )
 
 
 def _meeting(n: int, amounts: Mapping[int, Exact]) -> Table:
@@ -83,7 +85,9 @@ def _greatest(excess: Cells, most: int, scale: Cells | None = None) -> list[int]
 def _steps(name: str, n: int, dual: dict[int, Exact], prices: Table) -> list[Step]:
     """Axioms that add up to a multiple of Σ dual[S]·g(S) ≥ 0; ``prices`` has each weight's coefficient."""
     if name == "coverage":
-        steps = [Step("coverage-weight", (t,), multiplier=y) for t, y in enumerate(prices.cells.tolist()) if y]
+        steps = [
+            Step("coverage-weight", (t,), multiplier=y) for t, y in enumerate(prices.cells.tolist()) if y
+        ]
         total = int(sum(dual.values()) * prices.denominator)
         return steps + [Step("normalised", (), int(total < 0), multiplier=abs(total))] * bool(total)
     steps = [Step("nonnegative", (1 << i,), multiplier=y) for i in range(n) if (y := prices.at(1 << i))]
@@ -104,13 +108,22 @@ def fit_weights(name: str, band: Band) -> Fit:
     capped = [mask for mask in (*columns, (1 << n) - 1) if mask and band.given[mask]]
     floored = list(capped)
     while True:
-        rows = [Inequality({t: -1 for t in columns if t & s}, Fraction(int(band.upper[s]), unit)) for s in capped]
-        rows += [Inequality({t: 1 for t in columns if t & s} | {_SHARE: Fraction(-int(band.lower[s]), unit)}) for s in floored]
+        rows = [
+            Inequality({t: -1 for t in columns if t & s}, Fraction(int(band.upper[s]), unit)) for s in capped
+        ]
+        rows += [
+            Inequality({t: 1 for t in columns if t & s} | {_SHARE: Fraction(-int(band.lower[s]), unit)})
+            for s in floored
+        ]
         rows += [Inequality({_SHARE: -1}, 1), *(Inequality({t: 1}) for t in columns)]
         found = optimum(lp.minimise({_SHARE: -1}, rows))
         share, bounded = -found.value, capped + floored
         g = _meeting(n, {t: w * unit for t, w in found.point.items() if t != _SHARE})
-        pairs = ((y if r < len(capped) else -y, bounded[r]) for r, y in found.multipliers.items() if r < len(bounded))
+        pairs = (
+            (y if r < len(capped) else -y, bounded[r])
+            for r, y in found.multipliers.items()
+            if r < len(bounded)
+        )
         dual = Inequality.of(pairs).terms if share < 1 else {}
         prices = _meeting(n, dual)
         batch = max(2 * n, len(found.point) // 2)

@@ -43,7 +43,7 @@ def _subset_sums(rows: Cells) -> Cells:
 
 
 def _tabulated(n: int, numerators: list[list[int]], denominators: list[int]) -> Table:
-    """The maximum of the clauses. Each is worked out on the subsets of its support, in its own denominator."""
+    """The maximum of the clauses. Each is summed on the subsets of its support, in its own denominator."""
     common = math.lcm(*denominators)
     groups: dict[int, dict[int, list[list[int]]]] = defaultdict(lambda: defaultdict(list))
     for row, own in zip(numerators, denominators, strict=True):
@@ -78,15 +78,24 @@ def fit_clauses(band: Band, only_whole: bool) -> Fit:
     while True:
         # Clauses that reached a greater share reach a smaller one too, so each search goes on from the last.
         above, below = share.as_integer_ratio()
-        bounds = (times(cells, factor).astype(integer_type(top * below)) for cells, factor in ((band.lower, above), (upper, below)))
-        search = Search(next(bounds), next(bounds), top * below, Fraction(1, band.denominator * below), sharing=search)
+        bounds = (
+            times(cells, factor).astype(integer_type(top * below))
+            for cells, factor in ((band.lower, above), (upper, below))
+        )
+        search = Search(
+            next(bounds), next(bounds), top * below, Fraction(1, band.denominator * below), sharing=search
+        )
         if (cover := next(search.solve_all(), None)) is None:
             break
         cost, _, cover = xos.best_clause(ceiling, cover.target)
         parts = {mask: weight for mask, weight in cover.weights.items() if mask}
         share = Fraction(cost) / int(band.lower[cover.target])
-        steps = [Step(COVER, (cover.target, *(int(origin[mask]) for mask in parts)), 0, tuple(parts.values()))]
+        steps = [
+            Step(COVER, (cover.target, *(int(origin[mask]) for mask in parts)), 0, tuple(parts.values()))
+        ]
         if only_whole or not share:
             return Fit(simplest(share), steps)
     clauses = search.clauses.integers()
-    return Fit(simplest(share), steps, _tabulated(band.n, *clauses), {"rule": "clauses"} | write_clauses(*clauses))
+    return Fit(
+        simplest(share), steps, _tabulated(band.n, *clauses), {"rule": "clauses"} | write_clauses(*clauses)
+    )

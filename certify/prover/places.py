@@ -11,7 +11,6 @@ from certify.verifier.axioms import COVER, Axioms, Step
 from certify.verifier.conditions import Condition, Place
 from certify.verifier.inequalities import Requirement
 
-# The most items at which a condition is written out at every place. The others stop at MOST_ITEMS.
 MOST_ITEMS = 14
 _MOST_ITEMS_OF = {"self-bounding": 9, "subadditive": 10, "coverage-weight": 12, "triple": 12}
 
@@ -36,13 +35,15 @@ def essential(axioms: Axioms) -> list[Condition]:
     return [condition for name, condition in axioms.conditions.items() if name not in redundant]
 
 
+def most_items(condition: Condition) -> int:
+    """The most items at which a condition is written out at every place."""
+    return _MOST_ITEMS_OF.get(condition.name, MOST_ITEMS)
+
+
 def all_places(condition: Condition, n: int) -> Iterator[Place]:
     """Every place of a condition, unless there are too many."""
-    if n > (most := _MOST_ITEMS_OF.get(condition.name, MOST_ITEMS)):
-        raise Undecided(
-            f"no reduction settles it, and the {condition.name} condition is written out "
- f"in full only up to {most} items"
-        )
+    if n > (most := most_items(condition)):
+        raise Undecided(f"this needs all of the {condition.name} condition, which goes up to {most} items")
     return condition.places(n)
 
 

@@ -45,10 +45,7 @@ class Rows:
         """Every linear axiom. Raises ``Undecided`` if there are too many items."""
         rows, n = cls(axioms), axioms.n
         if places.needs_clauses(axioms) and n > MOST_ITEMS_WITH_CLAUSES:
-            raise Undecided(
-                "no reduction settles it, and xos is written out "
- f"in full only up to {MOST_ITEMS_WITH_CLAUSES} items"
-            )
+            raise Undecided(f"this needs all clauses of xos, which go up to {MOST_ITEMS_WITH_CLAUSES} items")
         for condition in places.essential(axioms):
             name, others = condition.name * (n > _FEW_ITEMS), axioms.conditions
             if name == "self-bounding" and n <= MOST_ITEMS_WITH_DROPS:
@@ -56,7 +53,9 @@ class Rows:
                     rows._add_drops(x)
             elif name == "subadditive" and "monotone" in others and n <= MOST_ITEMS_WITH_DISJOINT_PAIRS:
                 everything = (1 << n) - 1
-                rows.add_places(condition, ((a, b) for b in range(1 << n) for a in subsets(everything - b) if 0 < a < b))
+                rows.add_places(
+                    condition, ((a, b) for b in range(1 << n) for a in subsets(everything - b) if 0 < a < b)
+                )
             elif name == "monotone" and "submodular" in others:
                 # An item's last marginal value is its least.
                 rows.add_places(condition, [((1 << n) - 1 - (1 << i), 1 << i) for i in range(n)])
@@ -119,7 +118,10 @@ class Rows:
         for drop in drops.values():
             self.add(Inequality({drop: 1}))
         total = self.add(Inequality.of([(self.axioms.a, x), *((-1, drop) for drop in drops.values())]))
-        self._drop_rows[x] = total, {i: self.add(at_least([drop, x ^ 1 << i], [x])) for i, drop in drops.items()}
+        self._drop_rows[x] = (
+            total,
+            {i: self.add(at_least([drop, x ^ 1 << i], [x])) for i, drop in drops.items()},
+        )
 
     def minimise(self, objective: Mapping[int, Exact]) -> lp.Outcome:
         """Solve exactly. Multipliers are keyed by position in ``rows``."""

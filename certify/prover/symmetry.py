@@ -69,7 +69,7 @@ class Profiles:
         index = terms.linear(
             {i: s for block, s in zip(self.blocks, self._strides, strict=True) for i in members(block)}
         )
-        return terms.Lookup(index, {0: 0, **point}, terms.constant(0))
+        return terms.Lookup(index, dict([(0, 0), *point.items()]), terms.constant(0))
 
     def _places(self, name: str) -> Iterator[Place]:
         prefixes = [

@@ -10,7 +10,9 @@ def test_a_proof_is_saved_and_verified(cli, tmp_path):
 
 def test_a_counterexample_is_shown_and_saved(cli, tmp_path):
     paths = tmp_path / "f.json", tmp_path / "proof.json"
-    run = cli("prove", INGLETON, "-c", "polymatroid", "-n", 4, "--json", "-o", paths[0], "--certificate", paths[1])
+    run = cli(
+        "prove", INGLETON, "-c", "polymatroid", "-n", 4, "--json", "-o", paths[0], "--certificate", paths[1]
+    )
     assert (run.code, run.json["status"]) == (1, "fails")
     assert run.json["counterexample"]["values"] == certify.read(paths[0]).values()
     assert cli("verify", paths[1], "--input", paths[0], "--expect", "fails").code == 0

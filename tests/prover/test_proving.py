@@ -95,7 +95,9 @@ def test_each_inclusion_that_the_verifier_knows(smaller, larger):
 
 def test_a_known_inclusion_serves_for_many_items_and_says_so():
     for n in (None, 50):
-        assert "the verifier knows" in settled(None, ["submodular", "valuation"], n, implies="xos").explanation
+        assert (
+            "the verifier knows" in settled(None, ["submodular", "valuation"], n, implies="xos").explanation
+        )
 
 
 @pytest.mark.parametrize("n", [2, 3, 20])
@@ -117,7 +119,9 @@ def test_oxs_as_a_conclusion():
 def members(name, n=3):
     """Every table of the class among some small ones, by the textbook."""
     rng = random.Random(0)
-    tables = {(0, *rest) for rest in product(range(3), repeat=(1 << n) - 1) if TEXTBOOK["monotone"]((0, *rest))}
+    tables = {
+        (0, *rest) for rest in product(range(3), repeat=(1 << n) - 1) if TEXTBOOK["monotone"]((0, *rest))
+    }
     tables |= {tuple(rng.randint(-1, 1) for _ in range(1 << n)) for _ in range(300)}
     return [table for table in sorted(tables) if TEXTBOOK[name](table)]
 
@@ -154,11 +158,15 @@ def test_random_statements_against_the_textbook(name):
     assert "fails" in statuses
 
 
-@pytest.mark.parametrize("name", ["polymatroid", "xos", "subadditive", "self-bounding", "coverage", "subadditive valuation"])
+@pytest.mark.parametrize(
+    "name", ["polymatroid", "xos", "subadditive", "self-bounding", "coverage", "subadditive valuation"]
+)
 def test_reductions_agree_with_the_full_program(name, monkeypatch):
     rng, n = random.Random(name), 7
     texts = [HAN, f"{HAN} + f(N) / 9", "f({1,2,3}) + f({3,4,5}) + f({1,2,4,5}) >= 2 * f({1,2,3,4,5})"]
-    texts += [text_of({rng.getrandbits(n): rng.choice([-1, 2]) for _ in range(5)}, n) + " >= 0" for _ in range(2)]
+    texts += [
+        text_of({rng.getrandbits(n): rng.choice([-1, 2]) for _ in range(5)}, n) + " >= 0" for _ in range(2)
+    ]
     reduced = [settled(text, name.split(), n).status for text in texts]
     monkeypatch.setattr(reductions, "QUICK", ())
     monkeypatch.setattr(reductions, "THOROUGH", (reductions.full,))
@@ -210,7 +218,9 @@ def test_merging_is_not_used_for_a_fixed_n_either():
 
 def test_statements_that_name_items_are_not_reduced_by_symmetry():
     assert settled("f(A) >= f({1}) or len(A) != 1 or 2 not in A", ["monotone"], 3).status == "fails"
-    assert settled("all(f({i}) <= f({j}) for i in A for j in N - A if i > j)", ["monotone"], 2).status == "fails"
+    assert (
+        settled("all(f({i}) <= f({j}) for i in A for j in N - A if i > j)", ["monotone"], 2).status == "fails"
+    )
 
 
 def test_premises_equations_and_maxima():

@@ -25,4 +25,5 @@ def obligations(function: SetFunction | None, claim: Document, evidence: Documen
 def check(function: SetFunction | None, claim: Document, evidence: Document) -> str:
     """Accept exactly when the obligation is unsatisfiable."""
     (script,) = obligations(function, claim, evidence)
-    return f"{extension.read_extension(function, claim).in_words('fails')}, according to {smt.confirm_unsat(script)}"
+    asked = extension.read_extension(function, claim)
+    return f"{asked.in_words('fails')}, according to {smt.confirm_unsat(script)}"

@@ -17,7 +17,9 @@ def obligations(function: SetFunction | None, claim: Document, evidence: Documen
     """The SMT-LIB script that must be unsatisfiable, rebuilt from the claim."""
     asked, n = separation.read_separation(claim)
     EVIDENCE.read(evidence, 0)
-    require(claim["status"] == "fails" and function is None, "no-example: the rule shows only that there is none")
+    require(
+        claim["status"] == "fails" and function is None, "no-example: the rule shows only that there is none"
+    )
     if n is None or n > finding.MOST_ITEMS:
         raise Rejected(f"no-example: the rule covers one number of items, up to {finding.MOST_ITEMS}")
     return [str(finding.obligation(asked, n))]

@@ -13,13 +13,13 @@ from certify.verifier.claims.membership import write_claim
 from certify.verifier.membership import Question
 from certify.verifier.shapes import OBJECT, list_of, one_of, record, require
 
-_PART = record({"basis": one_of(["verifier", "solver"]), "evidence": OBJECT})
+PART = record({"basis": one_of(["verifier", "solver"]), "evidence": OBJECT})
 
 BASIS = "solver"
 CLAIM = theorems.CLAIM
 EVIDENCE = record(
-    {"rule": one_of(["solver-counterexample"]), "members": list_of(_PART)},
-    {"choice": CHOICE, "outside": _PART},
+    {"rule": one_of(["solver-counterexample"]), "members": list_of(PART)},
+    {"choice": CHOICE, "outside": PART},
 )
 
 
@@ -39,13 +39,18 @@ def _parts(function: SetFunction | None, claim: Document, evidence: Document) ->
     return parts
 
 
+def scripts_of(parts: list[Certificate]) -> list[str]:
+    """The obligations of those parts that rest on a solver."""
+    scripts: list[str] = []
+    for part in parts:
+        if part.basis == "solver" and (route := find_module("certify.api.routes", part.evidence.get("rule"))):
+            scripts += route.obligations(part.function, part.claim, part.evidence)
+    return scripts
+
+
 def obligations(function: SetFunction | None, claim: Document, evidence: Document) -> list[str]:
     """The scripts that must be unsatisfiable, rebuilt from the claim."""
-    scripts: list[str] = []
-    for part in _parts(function, claim, evidence):
-        if part.basis == "solver" and (route := find_module("certify.api.routes", part.evidence.get("rule"))):
-            scripts += route.obligations(function, part.claim, part.evidence)
-    return scripts
+    return scripts_of(_parts(function, claim, evidence))
 
 
 def check(function: SetFunction | None, claim: Document, evidence: Document) -> str:

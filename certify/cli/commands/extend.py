@@ -13,7 +13,10 @@ from certify.formats.reading import read_partial
 
 @with_read_options
 def command(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A table with blank or missing values; `-` is standard input.")],
+    file: Annotated[
+        str,
+        typer.Argument(metavar="FILE", help="A table with blank or missing values; `-` is standard input."),
+    ],
     classes: options.Classes = None,
     output: Output = None,
     tolerance: options.Tolerance = None,
@@ -31,5 +34,7 @@ def command(
     from certify.api.extend import extend
 
     check_outputs(output, certificate, [file])
-    found = extend(read_partial(file, **reading.keywords()), classes or (), tolerance=tolerance, a=a, timeout=timeout)
+    found = extend(
+        read_partial(file, **reading.keywords()), classes or (), tolerance=tolerance, a=a, timeout=timeout
+    )
     return finish_search(found, as_json, output, certificate, [file])

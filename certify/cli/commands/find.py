@@ -11,13 +11,25 @@ from certify.cli.searching import Output, check_outputs, finish_search
 def command(
     inside: Annotated[
         list[str] | None,
-        typer.Option("--in", metavar="CLASS", autocompletion=options.complete_class, help=f"Repeatable. One of: {options.CLASS_NAMES}."),
+        typer.Option(
+            "--in",
+            metavar="CLASS",
+            autocompletion=options.complete_class,
+            help=f"Repeatable. One of: {options.CLASS_NAMES}.",
+        ),
     ] = None,
     outside: Annotated[
         list[str] | None,
-        typer.Option("--not-in", metavar="CLASS", autocompletion=options.complete_class, help="Repeatable. The function is in none of these."),
+        typer.Option(
+            "--not-in",
+            metavar="CLASS",
+            autocompletion=options.complete_class,
+            help="Repeatable. The function is in none of these.",
+        ),
     ] = None,
-    n: Annotated[int | None, typer.Option("-n", metavar="N", help="Exactly this many items. Default: the fewest.")] = None,
+    n: Annotated[
+        int | None, typer.Option("-n", metavar="N", help="Exactly this many items. Default: the fewest.")
+    ] = None,
     output: Output = None,
     a: options.Factor = "1",
     certificate: options.CertificatePath = None,
@@ -33,4 +45,6 @@ def command(
     from certify.api.find import find
 
     check_outputs(output, certificate)
-    return finish_search(find(inside or (), outside or (), n, a=a, timeout=timeout), as_json, output, certificate)
+    return finish_search(
+        find(inside or (), outside or (), n, a=a, timeout=timeout), as_json, output, certificate
+    )

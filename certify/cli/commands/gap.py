@@ -16,11 +16,15 @@ from certify.formats.reading import read
 def command(
     file: Annotated[str, typer.Argument(metavar="FILE", help="The function f; `-` is standard input.")],
     classes: Annotated[
-        list[str] | None, typer.Option("--class", "-c", metavar="CLASS", help="One of: xos, polymatroid, coverage, additive.")
+        list[str] | None,
+        typer.Option("--class", "-c", metavar="CLASS", help="One of: xos, polymatroid, coverage, additive."),
     ] = None,
     against: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="Your own approximant, on the same items. The flags for reading apply to f only."),
+        typer.Option(
+            metavar="FILE",
+            help="Your own approximant, on the same items. The flags for reading apply to f only.",
+        ),
     ] = None,
     output: Output = None,
     tolerance: options.Tolerance = None,
@@ -45,5 +49,7 @@ def command(
     inputs = [file] if against is None else [file, against]
     check_outputs(output, certificate, inputs)
     function, approximant = read(file, **reading.keywords()), None if against is None else read(against)
-    found = gap(function, classes[0] if classes else None, against=approximant, tolerance=tolerance, timeout=timeout)
+    found = gap(
+        function, classes[0] if classes else None, against=approximant, tolerance=tolerance, timeout=timeout
+    )
     return finish_search(found, as_json, output, certificate, inputs)

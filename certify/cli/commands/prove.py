@@ -7,9 +7,10 @@ import typer
 
 from certify.cli import options
 from certify.cli.output import finish
+from certify.cli.searching import check_outputs
 from certify.core.errors import InputError
 from certify.core.text import quoted
-from certify.formats.writing import check_output, write
+from certify.formats.writing import write
 
 
 def command(
@@ -52,10 +53,7 @@ def command(
 
     if n not in (None, "all") and not (n and n.isascii() and n.isdigit() and len(n) < 10):
         raise InputError(f'-n takes a number of items, or "all", not {quoted(n)}')
-    if output is not None and certificate is not None and output.resolve() == certificate.resolve():
-        raise InputError("--output and --certificate name the same file")
-    for path in filter(None, (output, certificate)):
-        check_output(path)
+    check_outputs(output, certificate)
     size = None if n is None or n == "all" else int(n)
     verdict = prove(
         statement,

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from certify.core.budget import checkpoint
 from certify.core.errors import InputError, TooLarge, located
-from certify.core.numbers import Exact, show_number, simplest
+from certify.core.numbers import show_number, simplest
 from certify.core.sets import Ground, members
 from certify.core.statements import nodes
 from certify.core.statements.nodes import Node, Value, join, make, minus, negation
@@ -349,10 +349,15 @@ class _Expander:
         if isinstance(node, ast.GeneratorExp | ast.ListComp) or (
             inside_braces and isinstance(node, ast.SetComp)
         ):
-            return [(guard, self.of(kind, node.elt, inner)) for guard, inner in self._passes(node.generators, True, scope)]
+            return [
+                (guard, self.of(kind, node.elt, inner))
+                for guard, inner in self._passes(node.generators, True, scope)
+            ]
         return [(guard, self._converted(kind, x, node)) for guard, x in self._elements(node, scope)]
 
-    def _passes(self, loops: list[ast.comprehension], guard: Value, scope: _Scope) -> Iterator[tuple[Value, _Scope]]:
+    def _passes(
+        self, loops: list[ast.comprehension], guard: Value, scope: _Scope
+    ) -> Iterator[tuple[Value, _Scope]]:
         loop, *rest = loops
         if len(loops) > MOST_LOOPS:
             raise TooLarge(f'one expression has more than {MOST_LOOPS} of "for", which is the limit')
@@ -382,9 +387,7 @@ class _Expander:
                 items = [1 << i for i in members(self.full if isinstance(mask, Node) else mask)]
                 sizes: list[int] = [self._fixed(size[0], scope)] if size else list(range(len(items) + 1))
                 self._work(sum(math.comb(len(items), k) for k in sizes[:40] if k >= 0))
-                for part in (
-                    sum(p) for k in sizes if 0 <= k <= len(items) for p in combinations(items, k)
-                ):
+                for part in (sum(p) for k in sizes if 0 <= k <= len(items) for p in combinations(items, k)):
                     yield _is_empty(make("without", part, mask)), _Typed("set", part)
             case _:
                 mask = self.of("set", node, scope)

@@ -30,7 +30,9 @@ EVIDENCE = by_rule({"worst-sets": {"above": SET, "below": SET}, "one-zero": {"se
 def radicand(function: SetFunction) -> tuple[Table, int]:
     """The exact table of which the function is a root, and the degree of that root."""
     source = function.source
-    return (source.power.tabulate(), source.degree) if isinstance(source, RootSource) else (function.table(), 1)
+    return (
+        (source.power.tabulate(), source.degree) if isinstance(source, RootSource) else (function.table(), 1)
+    )
 
 
 def common_powers(roots: list[tuple[Table, int]], tolerances: list[Exact]) -> tuple[list[Table], int]:
@@ -41,7 +43,9 @@ def common_powers(roots: list[tuple[Table, int]], tolerances: list[Exact]) -> tu
         if exponent > 1:
             if max(table.magnitude, table.denominator).bit_length() * exponent > 3 * MAX_DIGITS:
                 raise TooLarge(f"the values to the power {exponent} have more than {MAX_DIGITS:,} digits")
-            require_memory(len(table) * cell_bytes(table.magnitude**exponent), "raising the values to a power")
+            require_memory(
+                len(table) * cell_bytes(table.magnitude**exponent), "raising the values to a power"
+            )
             require(table.bounds[0] >= 0, "a value is negative")
             cells = table.cells.astype(integer_type(max(table.magnitude**exponent, exponent))) ** exponent
             table = Table(cells, table.denominator**exponent)
@@ -72,6 +76,7 @@ def check(function: SetFunction | None, claim: Document, evidence: Document) -> 
     subject = f"for the function f on {counted(function.n, 'item')} and the claim's approximant h"
     if any(tolerances):
         subject += f", with values within {' and '.join(map(show_number, tolerances))} of 0 taken as 0"
+        subject += " before any root is taken" * (power > 1)
     if factor is None:
         require((f.at(fields["set"]) == 0) != (h.at(fields["set"]) == 0), "not exactly one value is 0 there")
         return f"{subject}, no α has c·h ≤ f ≤ α·c·h with c > 0"

@@ -14,10 +14,17 @@ from certify.verifier.membership import NESTED
 from certify.verifier.shapes import NUMBER, by_rule, list_of, one_of, record, require
 
 CLAIM = record(
-    {"kind": one_of(["extension"]), "status": one_of(["holds", "nearly", "fails"]), "classes": CLASSES, "tolerance": NUMBER},
+    {
+        "kind": one_of(["extension"]),
+        "status": one_of(["holds", "nearly", "fails"]),
+        "classes": CLASSES,
+        "tolerance": NUMBER,
+    },
     {"a": NUMBER},
 )
-EVIDENCE = by_rule({"completion": {"values": list_of(NUMBER), "members": list_of(NESTED)}, "conflict": {"steps": STEPS}})
+EVIDENCE = by_rule(
+    {"completion": {"values": list_of(NUMBER), "members": list_of(NESTED)}, "conflict": {"steps": STEPS}}
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +44,11 @@ class Extension:
 
     def in_words(self, status: str) -> str:
         """The claim, for a person."""
-        how = "has" if status == "holds" or not self.tolerance else f"is within {show_number(self.tolerance)} of"
+        how = (
+            "has"
+            if status == "holds" or not self.tolerance
+            else f"is within {show_number(self.tolerance)} of"
+        )
         return (
             f"{'no' if status == 'fails' else 'some'} function on {counted(self.n, 'item')} that is "
             f"{named(self.classes, self.a)} {how} the {counted(len(self.given), 'listed value')}"
@@ -68,7 +79,9 @@ def check(function: SetFunction | None, claim: Document, evidence: Document) -> 
     else:
         require(len(fields["values"]) == 1 << asked.n, "the completion must have one value for each set")
         completion = SetFunction.from_table(fields["values"])
-        distance = max((absolute(fields["values"][mask] - value) for mask, value in asked.given.items()), default=0)
+        distance = max(
+            (absolute(fields["values"][mask] - value) for mask, value in asked.given.items()), default=0
+        )
         require(distance <= asked.tolerance, "the completion differs from a given value")
         require_verdicts(completion, asked.classes, asked.a, fields["members"], "holds")
         shown = "nearly" if distance else "holds"

@@ -18,10 +18,17 @@ from certify.verifier.shapes import NUMBER, Shape, by_rule, list_of, one_of, rec
 CLASSES = ("xos", "polymatroid", "coverage", "additive")
 # "inf" reads as None.
 FACTOR = Shape(
-    {"anyOf": [NUMBER.schema, {"const": "inf"}]}, lambda data, n: None if data == "inf" else NUMBER.read(data, n)
+    {"anyOf": [NUMBER.schema, {"const": "inf"}]},
+    lambda data, n: None if data == "inf" else NUMBER.read(data, n),
 )
 CLAIM = record(
-    {"kind": one_of(["gap"]), "status": one_of(["holds"]), "class": one_of(CLASSES), "factor": FACTOR, "tolerance": NUMBER}
+    {
+        "kind": one_of(["gap"]),
+        "status": one_of(["holds"]),
+        "class": one_of(CLASSES),
+        "factor": FACTOR,
+        "tolerance": NUMBER,
+    }
 )
 EVIDENCE = by_rule(
     {"sandwich": {"values": list_of(NUMBER), "member": NESTED, "steps": STEPS}, "no-factor": {"steps": STEPS}}
@@ -46,7 +53,9 @@ def _sides(name: str, f: Table, steps: list[Step]) -> tuple[Exact, Exact]:
     )
 
 
-def _check_sandwich(name: str, function: SetFunction, f: Table, factor: Exact, fields: dict[str, Any]) -> None:
+def _check_sandwich(
+    name: str, function: SetFunction, f: Table, factor: Exact, fields: dict[str, Any]
+) -> None:
     require(factor >= 1, "a factor is at least 1")
     require(len(fields["values"]) == len(f), "g must have one value for each set")
     g = Table.from_exact(fields["values"])

@@ -10,15 +10,24 @@ from certify.core.numbers import Exact, show_number
 from certify.core.setfunction import SetFunction
 from certify.core.text import counted
 from certify.verifier.axioms import Axioms
-from certify.verifier.definitions import DEFINITIONS, larger_classes
+from certify.verifier.definitions import DEFINITIONS
 from certify.verifier.membership import NESTED, Question, establish
 from certify.verifier.shapes import INTEGER, NUMBER, Shape, by_rule, list_of, one_of, record, require
 
 CLASSES = list_of(one_of(DEFINITIONS))
 # "all" reads as None.
-_ITEMS = Shape({"anyOf": [INTEGER.schema, {"const": "all"}]}, lambda data, n: None if data == "all" else INTEGER.read(data, n))
+_ITEMS = Shape(
+    {"anyOf": [INTEGER.schema, {"const": "all"}]},
+    lambda data, n: None if data == "all" else INTEGER.read(data, n),
+)
 CLAIM = record(
-    {"kind": one_of(["separation"]), "status": one_of(["holds", "fails"]), "in": CLASSES, "not_in": CLASSES, "n": _ITEMS},
+    {
+        "kind": one_of(["separation"]),
+        "status": one_of(["holds", "fails"]),
+        "in": CLASSES,
+        "not_in": CLASSES,
+        "n": _ITEMS,
+    },
     {"a": NUMBER},
 )
 EVIDENCE = by_rule({"example": {"inside": list_of(NESTED), "outside": list_of(NESTED)}, "inclusion": {}})
@@ -38,7 +47,9 @@ def read_a(said: dict[str, Any], classes: Sequence[str]) -> Exact:
     return a
 
 
-def require_verdicts(function: SetFunction, classes: Sequence[str], a: Exact, evidence: list[Document], status: str) -> None:
+def require_verdicts(
+    function: SetFunction, classes: Sequence[str], a: Exact, evidence: list[Document], status: str
+) -> None:
     """Reject unless each piece of evidence establishes ``status`` for its class, exactly."""
     require(len(evidence) == len(classes), "there must be one piece of evidence for each class")
     for name, piece in zip(classes, evidence, strict=True):
@@ -57,12 +68,14 @@ class Separation:
     def included(self) -> str | None:
         """A class to be avoided that the known inclusions force."""
         names = Axioms(0, self.inside, self.a).names
-        if {"valuation", "submodular"} <= names:
-            names |= {"polymatroid", *larger_classes("polymatroid", self.a)}
         return next((name for name in self.outside if name in names), None)
 
     def __str__(self) -> str:
         return " and ".join(filter(None, (named(self.inside, self.a), named(self.outside, self.a, "not "))))
+
+    def affirmed(self, n: int) -> str:
+        """That the certificate's function, on n items, is one."""
+        return f"the function on {counted(n, 'item')} is {self}"
 
     def denied(self, n: int | None) -> str:
         """That there is no such function on n items, or on any number of them."""
@@ -82,7 +95,9 @@ def check(function: SetFunction | None, claim: Document, evidence: Document) -> 
     """Accept a function with a verdict for each class, or a known inclusion that leaves no room for one."""
     asked, n = read_separation(claim)
     fields = EVIDENCE.read(evidence, 0)
-    require((fields["rule"] == "example") == (claim["status"] == "holds"), "the evidence is for another status")
+    require(
+        (fields["rule"] == "example") == (claim["status"] == "holds"), "the evidence is for another status"
+    )
     if fields["rule"] == "inclusion":
         require(function is None, "a proof about a whole class holds no function")
         require(asked.included(), "that is not a known inclusion")
@@ -91,4 +106,4 @@ def check(function: SetFunction | None, claim: Document, evidence: Document) -> 
         raise Rejected("the certificate must hold a function on that many items")
     require_verdicts(function, asked.inside, asked.a, fields["inside"], "holds")
     require_verdicts(function, asked.outside, asked.a, fields["outside"], "fails")
-    return f"the function on {counted(function.n, 'item')} is {asked}"
+    return asked.affirmed(function.n)
