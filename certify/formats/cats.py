@@ -1,6 +1,7 @@
 """Auction bids in the CATS format. Bids that are linked by dummy goods belong to one bidder."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from certify.core.errors import InputError, TooLarge, located
@@ -101,11 +102,17 @@ def _combinations(bids: list[_Bid]) -> list[tuple[frozenset[int], Exact]]:
     return found
 
 
+@lru_cache(maxsize=1)
+def _goods(count: int) -> Ground:
+    """All bidders of a file share it."""
+    return Ground(range(count))
+
+
 def _valuation(payload: tuple[int, list[_Bid]], options: ReadOptions) -> SetFunction:
     goods, bids = payload
     bundles, prices = zip(*_combinations(bids), strict=True)
     term = Gates("best", (sorted(good for good in bundle if good < goods) for bundle in bundles), prices)
-    ground = renamed(Ground(range(goods)), options)
+    ground = renamed(_goods(goods), options)
     return SetFunction.from_term(term, ground, rounding=max(bid.rounding for bid in bids))
 
 

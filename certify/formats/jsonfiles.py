@@ -125,7 +125,7 @@ def _compact(document: dict[str, Any], options: ReadOptions) -> SetFunction:
 
 def _titled(found: Contents, keyed: dict[str, Any]) -> Contents:
     name = keyed.get("name")
-    title = name if isinstance(name, str) else str(json_number(name)) if type(name) is int else None
+    title = str(name) if type(name) in (str, int) else None
     if isinstance(found, Records):
         return replace(found, title=title)
     found.title = title

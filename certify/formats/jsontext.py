@@ -11,7 +11,7 @@ import numpy as np
 
 from certify.core.errors import InputError, TooLarge
 from certify.core.limits import MAX_NESTING
-from certify.core.numbers import parse_integer
+from certify.core.numbers import json_number, parse_integer
 from certify.core.text import quoted
 
 # One level of an expression can take an object, a list of terms and a pair.
@@ -72,8 +72,8 @@ def parse_json(
         except ValueError as error:
             if type(error) is not ValueError:
                 raise
-            # An integer was longer than Python converts by itself.
-            return json.loads(text, parse_int=parse_integer, **hooks)
+            # An integer too long for Python to read or print becomes "p/1", as we would have written it.
+            return json.loads(text, parse_int=lambda digits: json_number(parse_integer(digits)), **hooks)
     except json.JSONDecodeError as error:
         line = f"line {error.lineno}, " if "\n" in text.rstrip() else ""
         rest = text[error.pos : error.pos + 21].partition("\n")[0]

@@ -18,6 +18,7 @@ MAX_NAME_BYTES = 256
 EMPTY_SIGNS = ("∅", "Ø", "ø", "⌀", "\\emptyset", "\\varnothing")
 _EMPTY_WORDS = {"empty", "empty set", "emptyset", "none", "nothing", "null", "-", "–", "—"}
 _OPENING = re.compile(r"(?:(?:frozenset|set|c)\()?[{\[(\s]*")
+_TOTAL = re.compile(r"(?i)(grand |sub)?totals?:?|sum:?")
 _MOST_WORDS_IN_A_NAME = 3
 _BITS = re.compile(r"[01]+|[{\[(]?\s*[01](?:[,; ]+[01])+\s*[}\])]?")
 
@@ -114,6 +115,8 @@ def _named_items(column: Column, options: ReadOptions) -> _Mentions:
     require_no_error(found.names, lambda number: column.place(found.first_row(number)))
     if stated and set(found.names) <= set(stated):
         return found
+    if not stated and _TOTAL.fullmatch(column.text(len(column) - 1)):
+        _require_no_total(found, column)
     for sign in " +&":
         names = set(found.names)
         compounds = [name for name in names if sign in name and name.casefold() not in _EMPTY_WORDS]
@@ -133,6 +136,16 @@ def _named_items(column: Column, options: ReadOptions) -> _Mentions:
     if b" " in separators and not stated and options.n != len(found.names):
         _require_whole_names(found, column)
     return found
+
+
+def _require_no_total(found: _Mentions, column: Column) -> None:
+    """Among few sets, a spreadsheet's last row of totals would pass for one more item."""
+    last = len(column) - 1
+    if found.first_row(int(found.numbers[-1])) == last > 1:
+        raise InputError(
+            f"{column.place(last)}: {quoted(column.text(last))} is in no other set. Remove the row if it is "
+            "a total; if it is an item, list the items with --items."
+        )
 
 
 def _run_together(found: _Mentions, column: Column, options: ReadOptions) -> bool:
@@ -197,9 +210,9 @@ def _merge_letter_case(found: _Mentions, rows: int) -> None:
         found.rename([spelling[name.casefold()] for name in found.names])
 
 
-def _natural(name: str) -> tuple[list[str | int], str]:
+def _natural(name: str) -> tuple[list[tuple[int, str]], str]:
     parts = re.split(r"([0-9]+)", name.casefold())
-    return [int(part) if k % 2 else part for k, part in enumerate(parts)], name
+    return [(len(p := part.lstrip("0")), p) if k % 2 else (0, part) for k, part in enumerate(parts)], name
 
 
 def _ground(names: list[str], options: ReadOptions) -> Ground:

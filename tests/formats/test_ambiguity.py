@@ -33,6 +33,7 @@ def labelled(saved, labels, suffix):
         (["a", "bc"], {"items": "a,bc"}, [{"a"}, {"bc"}]),
         (["a", "bc"], {"n": 2}, [{"a"}, {"bc"}]),
         (["north", "south"], {}, [{"north"}, {"south"}]),
+        (["north", "river", "total"], {"items": "north,river,total"}, [{"north"}, {"river"}, {"total"}]),
         (["x1 x2", "x3"], {}, [{"x1", "x2"}, {"x3"}]),
         (["Rome", "New York"], {"items": "New York,Rome"}, [{"Rome"}, {"New York"}]),
         (["Rome", "New York"], {"items": "New,York,Rome"}, [{"Rome"}, {"New", "York"}]),
@@ -62,6 +63,7 @@ def test_sparse_labels_that_are_settled(saved, suffix, labels, options, sets):
         (["Rome", "New York"], {}, '"New York" may be part of a name.*--items'),
         (["New York", "New Jersey"], {}, "part of a name.*--items"),
         (["Rome", "Oslo", "Oslo New York Rome", "New York"], {}, "part of a name.*--items"),
+        (["north", "river", "Total"], {}, "Remove the row if it is a total.*--items"),
         (["a", "#REF!"], {}, "spreadsheet's error"),
     ],
 )

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import pairwise
 
-from certify.core.errors import InputError, located
+from certify.core.errors import InputError, TooLarge, located
 from certify.core.limits import MAX_ITEMS
 from certify.core.numbers import Exact
 from certify.core.terms import algebra
@@ -19,6 +19,8 @@ from certify.core.text import quoted
 _VARIABLE = re.compile(r"x([0-9]+)")
 _FUNCTIONS = ("min", "max", "abs", "count", "sqrt")
 _ZERO, _ONE = constant(0), constant(1)
+# %, abs, "or" and a < b < c each hold an operand twice, so nesting them doubles the term at each level.
+_ENTRIES_A_CHARACTER, _ENTRIES_ALWAYS = 200, 20_000
 _ONLY_OUTERMOST = "a root is not a rational number, so it can only be the outermost operation of a formula"
 
 
@@ -46,12 +48,21 @@ def _short_circuit(terms: list[Term], conjunction: bool) -> Term:
 class _Compiler:
     """Compiles for ``n`` items, or for any number of them. ``least`` is the highest item mentioned."""
 
-    def __init__(self, n: int | None, names: Mapping[str, Term]) -> None:
+    def __init__(self, n: int | None, names: Mapping[str, Term], *texts: str) -> None:
         self.n, self.least = n, 0
+        self._most_entries = max(_ENTRIES_ALWAYS, _ENTRIES_A_CHARACTER * sum(map(len, texts)))
         size = Symbol("size") if n is None else algebra.count(range(n))
         self.names = {**names, "size": size, "n": Symbol("n") if n is None else constant(n)}
 
     def term(self, node: ast.expr) -> Term:
+        if (term := self._term(node)).size > self._most_entries:
+            raise TooLarge(
+                f"written out, it has more than {self._most_entries:,} entries, the limit for its length. "
+                'Each level of %, abs, "or" or a < b < c doubles what is inside.'
+            )
+        return term
+
+    def _term(self, node: ast.expr) -> Term:
         match node:
             case ast.Constant(value=int() | Fraction() as value):
                 return constant(value)
@@ -169,7 +180,8 @@ def compile_formula(text: str, n: int, parameters: Mapping[str, Exact]) -> tuple
         if taken := [name for name in parameters if _is_reserved(name)]:
             raise InputError(f"{quoted(taken[0])} has a meaning of its own, and cannot be a parameter")
         names = {name: constant(value) for name, value in parameters.items()}
-        return _Compiler(n, names).outermost(parse_expression(text))
+        tree = parse_expression(text)
+        return _Compiler(n, names, text).outermost(tree)
 
 
 class Template:
@@ -193,20 +205,23 @@ class Template:
                 ):
                     raise InputError('an assumption is a comparison, such as "k > 0"')
         self.parameters = sorted(name for name in names if not _is_reserved(name))
-        compiler = _Compiler(n, {name: Symbol(name) for name in self.parameters})
+        with located("the formula"):
+            formula = parse_expression(text)
+        compiler = _Compiler(n, {name: Symbol(name) for name in self.parameters}, text, *self.assumptions)
         self.conditions = []
         for assumption, tree in zip(self.assumptions, self._trees, strict=True):
             with located(f"the assumption {quoted(assumption)}"):
                 self.conditions.append(compiler.term(tree))
         with located("the formula"):
-            self.term, self.degree = compiler.outermost(parse_expression(text))
+            self.term, self.degree = compiler.outermost(formula)
         self.least = compiler.least if n is None else n
 
     def admits(self, n: int, values: Mapping[str, Exact]) -> bool:
         """Whether this n and these values of the parameters give one of the functions."""
         if n < self.least or self.n not in (None, n) or sorted(values) != self.parameters:
             return False
-        compiler = _Compiler(n, {name: constant(value) for name, value in values.items()})
+        names = {name: constant(value) for name, value in values.items()}
+        compiler = _Compiler(n, names, self.text, *self.assumptions)
         try:
             return all(compiler.term(tree).at(b"") for tree in self._trees)
         except InputError:
