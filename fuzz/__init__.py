@@ -1,0 +1,1 @@
+"""Coverage-guided fuzzing of certify's own parsers."""
