@@ -4,7 +4,7 @@ import pytest
 
 import certify
 from certify import SetFunction
-from certify.exporters.latex import syntax, to_latex
+from certify.exporters.latex import statements, syntax, to_latex
 from tests.exporters import test_lean_samples as samples
 from tests.tools import needs
 
@@ -30,6 +30,46 @@ def test_no_special_character_of_a_name_gets_through():
     )
 
 
+FORMULAS = {
+    "f(A | B | C) <= f(A & B | C)": r"f(A \cup B \cup C) \le f((A \cap B) \cup C)",
+    "f(A | B - C) == f(A - B - C)": r"f(A \cup (B \setminus C)) = f((A \setminus B) \setminus C)",
+    "f(S1 ∪ ∅) ≥ f(A ^ {1, bo})": r"f(S_{1} \cup \emptyset) \ge f(A \bigtriangleup \{1, \texttt{bo}\})",
+    "1 - (n - 2) < (n + 1) * -n": r"1 - (n - 2) < (n + 1) \cdot (-n)",
+    "0.5 ** 2 != (n / 2) ** (n ** 2)": r"(\frac{1}{2})^{2} \ne (\frac{n}{2})^{n^{2}}",
+    "sum(f(s - A) - 1 for s in subsets(N, 2)) * n > 0": (
+        r"(\sum_{s \subseteq N,\ |s| = 2} (f(s \setminus A) - 1)) \cdot n > 0"
+    ),
+    "all(K - 1 <= len(A) for K in range(2, n) if K in A)": (
+        r"\forall\, 2 \le K < n,\ K \in A\colon K - 1 \le \mathopen|A\mathclose|"
+    ),
+    "not A <= B or (A < B and 1 not in A)": (
+        r"\neg(A \subseteq B) \mathrel{\mbox{ or }} (A \subset_{\ne} B \mathrel{\mbox{ and }} 1 \notin A)"
+    ),
+    "max(2 * f({j for j in N if j < i}) for i in N) >= min(comb(n, 2), 1)": (
+        r"\max_{i \in N} (2 \cdot f(\{j : j \in N,\ j < i\})) \ge \min({n \choose 2}, 1)"
+    ),
+}
+
+
+@pytest.mark.parametrize(("source", "expected"), FORMULAS.items())
+def test_a_statement_is_set_as_mathematics(source, expected):
+    assert statements.formula(source).split() == f"${expected}$".split()
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["n // 2 > 0", "max((f({i}) for i in A), default=0) > 0", "all(k > 0 for k in range(1, n, 2))"],
+)
+def test_a_statement_without_a_common_notation_is_quoted(source):
+    assert statements.formula(source) == syntax.text(source)
+
+
+def test_a_theorem_says_what_its_letters_are():
+    text = to_latex(samples.true_theorems()["all n, a smaller class"])
+    assert "for all sets $A$, where $N$ is the set of all items." in text
+    assert "for all sets" not in to_latex(samples.true_theorems()["violated"])
+
+
 def test_evidence_that_has_no_written_form_is_refused_by_name():
     with pytest.raises(certify.InputError, match='LaTeX does not cover the rule "near-trees"'):
         to_latex(samples.forged([0, 1], "oxs", "holds", {"rule": "near-trees", "trees": [], "evidence": {}}))
@@ -42,6 +82,7 @@ def test_every_kind_compiles_without_a_package(tmp_path):
     fragments = list(map(to_latex, [*certificates, samples.quadratic_theorem()]))
     names = ["".join(map(chr, range(300))), -3, "", *samples.AWKWARD_NAMES[:2]]
     fragments.append(exported(samples.maximum_of(samples.random_clauses(5, 4)), "xos", names))
+    fragments += map(statements.set_off, [*FORMULAS, "f({茶, a_b}) > 0"])
     body = "\n".join(fragments)
     assert body.isascii()
     (tmp_path / "paper.tex").write_text(

@@ -162,8 +162,24 @@ def test_a_proof_that_lean_lacks_is_refused_by_name():
         certify.export(built.document(), "lean")
 
 
-def _said(severity, data, line=10**6):
-    return json.dumps({"severity": severity, "data": data, "pos": {"line": line}}) + "\n"
+@pytest.mark.parametrize("to", ["lean", "latex", "smtlib"])
+def test_the_claims_of_gap_and_extend_are_refused_by_name(to):
+    for kind, verdict in {
+        "gap": certify.gap(CONVEX, "xos"),
+        "distortion": certify.gap(CONVEX, against=CONVEX),
+        "extension": certify.extend({(1,): 1, (1, 2): 3}, "additive"),
+    }.items():
+        with pytest.raises(certify.InputError, match=f'does not cover the kind of claim "{kind}"'):
+            certify.export(verdict, to)
+
+
+def test_an_example_from_find_is_exported():
+    text = certify.export(certify.find(["xos"], ["submodular"]), "lean")
+    assert "theorem claim : XOS 3 f ∧ ¬ Submodular 3 f :=" in text
+
+
+def _said(severity, data):
+    return json.dumps({"severity": severity, "data": data}) + "\n"
 
 
 _CLEAN = _said("information", "'claim' depends on axioms: [propext,\n Quot.sound]")
@@ -179,15 +195,38 @@ _CLEAN = _said("information", "'claim' depends on axioms: [propext,\n Quot.sound
         (0, _said("warning", "declaration uses `sorry`") + _CLEAN, certify.Rejected),
         (1, _said("error", "(kernel) deep recursion detected") + _CLEAN, certify.Undecided),
         (-9, _CLEAN, certify.Undecided),
-        (1, _said("error", "unknown identifier 'Rat'", line=20), certify.InputError),
         (1, "error: no default toolchain configured", certify.InputError),
     ],
 )
-def test_only_a_clean_answer_from_lean_counts(monkeypatch, code, output, error):
+def test_only_a_clean_answer_from_lean_counts(monkeypatch, tmp_path, code, output, error):
     certificate = certify.check(CONVEX, "submodular").certificate
-    monkeypatch.setattr(running, "find_lean", lambda: "lean")
+    monkeypatch.setattr(running, "find_lean", lambda: str(tmp_path / "lean"))
     monkeypatch.setattr(running, "_run", lambda *_: (0, _CLEAN))
     assert certify.verify(certificate, lean=True).lean
     monkeypatch.setattr(running, "_run", lambda *_: (code, output))
     with pytest.raises(error):
         running.run_lean(certificate)
+
+
+def test_the_library_is_checked_once_and_its_faults_are_not_the_claims(monkeypatch, tmp_path):
+    certificate, texts = certify.check(CONVEX, "submodular").certificate, []
+    monkeypatch.setattr(running, "find_lean", lambda: str(tmp_path / "lean"))
+    monkeypatch.setattr(running, "_run", lambda *_: (1, _said("error", "unknown identifier 'Rat'")))
+    with pytest.raises(certify.InputError, match="cannot read the library"):
+        running.run_lean(certificate)
+    monkeypatch.setattr(running, "_run", lambda lean, text, *_: texts.append(text) or (0, _CLEAN))
+    for _ in range(3):
+        running.run_lean(certificate)
+    assert ["def Submodular" in text for text in texts] == [True, False, False, False]
+    assert ["theorem claim" in text for text in texts] == [False, True, True, True]
+
+
+def test_the_library_cannot_change_how_a_claim_reads():
+    """A reader skips the proofs, so they must add no notation, and no instance but a decision procedure."""
+    for source in files.library_folder().glob("*.lean"):
+        code = re.sub(r"/-.*?-/|--[^\n]*", "", source.read_text(encoding="utf-8"), flags=re.DOTALL)
+        words = (
+            r"\b(?:notation|infix[lr]?|postfix|syntax|macro\w*|elab\w*|instance|unif_hint|export|run_\w+)\b"
+        )
+        for line in re.findall(rf"^.*(?:{words}|^prefix\b|#\w).*", code, re.MULTILINE):
+            assert re.match(r'macro "\w+" : tactic |instance [^=]*: Decidable \(', line), (source, line)

@@ -85,12 +85,15 @@ def test_lean_refutes_each_false_claim_when_the_verifier_is_bypassed():
         assert "sorryAx" in axioms(messages[-1]), label
 
 
-def test_sixteen_items_submodular_and_eight_items_xos():
+def test_a_submodular_table_on_sixteen_items():
     concave = SetFunction.from_table(samples.by_size(16, lambda k: k * (20 - k)))
-    xos = SetFunction.from_table(samples.maximum_of(samples.random_clauses(8, 30)))
-    verdicts = {"submodular": certify.check(concave, "submodular"), "xos": certify.check(xos, "xos")}
-    assert verdicts["xos"].certificate["evidence"]["rule"] == "clauses"
-    assert unproved(lean_says({name: verdict.backing for name, verdict in verdicts.items()})) == {}
+    assert certify.verify(certify.check(concave, "submodular"), expect="holds", lean=True).lean
+
+
+def test_an_xos_table_on_eight_items():
+    verdict = certify.check(SetFunction.from_table(samples.maximum_of(samples.random_clauses(8, 30))), "xos")
+    assert verdict.certificate["evidence"]["rule"] == "clauses"
+    assert certify.verify(verdict, expect="holds", lean=True).lean
 
 
 def test_plain_lean_checks_the_file_of_the_command(cli, tmp_path):

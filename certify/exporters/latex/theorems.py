@@ -9,7 +9,8 @@ from certify.core.verdict import Certificate
 from certify.exporters.cases import Case, read_cases
 from certify.exporters.chains import example_parts, refuse, require_example
 from certify.exporters.latex import membership
-from certify.exporters.latex.syntax import class_words, form, lines, number, subset, text
+from certify.exporters.latex.statements import set_off
+from certify.exporters.latex.syntax import class_words, form, lines, number, subset
 from certify.verifier.axioms import Axioms
 from certify.verifier.choices import CHOICE, sets_of_regions
 from certify.verifier.claims.membership import read_claim
@@ -22,10 +23,6 @@ def _inequality(ground: Ground, inequality: Inequality, strict: bool = False) ->
     larger, smaller = (form(ground, side) for side in sides(inequality))
     sign = ">" if strict else "\\ge"
     return f"${larger} {sign} {smaller}$"
-
-
-def _statement(source: str) -> str:
-    return lines([text(" ".join(source.split()))])
 
 
 def _all_of(theorem: Theorem) -> str:
@@ -106,7 +103,7 @@ def write_theorem(certificate: Certificate) -> tuple[str, str]:
         if theorem.statement is None:
             claim += f"is not {class_words(str(theorem.implies), theorem.a)}."
         else:
-            claim += f"violates\n{_statement(theorem.statement)}"
+            claim += f"violates\n{set_off(theorem.statement)}"
             proofs.append(_violation(certificate, theorem.statement, function))
         return claim, "\n\\par\n".join(proofs)
     size = "any number of items" if theorem.n is None else counted(theorem.n, "item")
@@ -114,7 +111,8 @@ def write_theorem(certificate: Certificate) -> tuple[str, str]:
     if theorem.statement is None:
         claim += f" is {class_words(str(theorem.implies), theorem.a)}."
     else:
-        claim += f" satisfies\n{_statement(theorem.statement)}"
+        variables = read_statement(theorem.statement, Ground.of(theorem.n or 1)).variables
+        claim += f" satisfies\n{set_off(theorem.statement, variables)}"
     if certificate.evidence["rule"] == "inclusion":
         return claim, "This is a known inclusion of classes."
     return claim, _farkas(certificate, theorem)
@@ -130,7 +128,8 @@ def write_statement(certificate: Certificate) -> tuple[str, str]:
     if function is None or status == "nearly":
         refuse("LaTeX", "status", status)
     verb = "satisfies" if status == "holds" else "violates"
-    claim = f"{membership.introduce(function)}\nThen $f$ {verb}\n{_statement(source)}"
+    variables = read_statement(source, function.ground).variables if status == "holds" else ()
+    claim = f"{membership.introduce(function)}\nThen $f$ {verb}\n{set_off(source, variables)}"
     if status == "holds":
         return claim, f"{membership.BY_COMPUTER} this for every choice of sets."
     return claim, _violation(certificate, source, function)

@@ -9,16 +9,17 @@ from certify.exporters.chains import refuse
 from certify.exporters.lean import membership, statements, theorems
 from certify.exporters.lean.syntax import Proof
 
-CLAIM_MARK = "/-! # The claim -/"
 _IMPORT = re.compile(r"^import Certify\.(\w+)\n", re.MULTILINE)
 _HEADING = """\
 -- Written by certify. Check it with `lean FILE`: it needs Lean 4.33, and no package.
 -- Read the definitions that follow, and the claim at the end. Lean checks all that lies between.
+"""
+_STRICT = """\
 set_option autoImplicit false
 set_option warningAsError true
 """
-_OPENING = f"""\
-{CLAIM_MARK}
+_OPENING = """\
+/-! # The claim -/
 open Certify
 set_option maxRecDepth 100000
 set_option maxHeartbeats 0
@@ -42,8 +43,8 @@ def library_folder() -> Path:
     return here / "library" if (here / "library").is_dir() else here.parents[2] / "proofs/lean/Certify"
 
 
-def preamble(modules: Iterable[str]) -> str:
-    """These modules and all that they import, each once, ready for a claim to follow."""
+def library(modules: Iterable[str]) -> str:
+    """These modules and all that they import, each once."""
     texts: dict[str, str] = {}
 
     def include(module: str) -> None:
@@ -55,7 +56,12 @@ def preamble(modules: Iterable[str]) -> str:
 
     for module in modules:
         include(module)
-    return "\n".join([_HEADING, *texts.values(), _OPENING])
+    return "\n".join([_HEADING + _STRICT, *texts.values()])
+
+
+def preamble(modules: Iterable[str]) -> str:
+    """The library, ready for a claim to follow."""
+    return f"{library(modules)}\n{_OPENING}"
 
 
 def prove(certificate: Certificate) -> Proof:
@@ -68,7 +74,16 @@ def prove(certificate: Certificate) -> Proof:
     return _PROVERS[kind](certificate)
 
 
+def _ending(proof: Proof) -> str:
+    return f"{_OPENING}\n{proof.text}\n\n#print axioms claim\n"
+
+
+def importing(module: str, proof: Proof) -> str:
+    """The exported file, with its ``library`` already compiled under this name."""
+    return f"import {module}\n{_STRICT}{_ending(proof)}"
+
+
 def to_lean(certificate: Certificate) -> str:
     """The whole file. The certificate is not verified here: Lean rejects a false one."""
     proof = prove(certificate)
-    return f"{preamble(proof.modules)}\n{proof.text}\n\n#print axioms claim\n"
+    return f"{library(proof.modules)}\n{_ending(proof)}"

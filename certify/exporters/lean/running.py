@@ -1,10 +1,13 @@
 """Running Lean on an exported file, and reading its answer."""
 
+import atexit
 import json
+import os
 import re
 import shutil
 import subprocess
 import tempfile
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +15,7 @@ from certify.core.budget import checkpoint
 from certify.core.documents import Document
 from certify.core.errors import InputError, Rejected, Undecided
 from certify.core.text import quoted
-from certify.exporters.lean.files import CLAIM_MARK, to_lean
+from certify.exporters.lean import files
 from certify.verifier.envelope import open_certificate
 
 STANDARD_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
@@ -22,6 +25,7 @@ _HOW_TO_INSTALL = (
 _AXIOMS = re.compile(r"'claim' (?:depends on axioms: \[(.*)\]|does not depend on any axioms)\s*", re.DOTALL)
 _OUT_OF_ROOM = re.compile("deep recursion|recursion depth|timeout|excessive memory|out of memory")
 _POLL_SECONDS = 0.1
+_LIBRARY = "CertifyLibrary"
 
 
 def find_lean() -> str:
@@ -31,12 +35,17 @@ def find_lean() -> str:
     return path
 
 
-def _run(lean: str, text: str) -> tuple[int, str]:
+def _run(lean: str, text: str, options: tuple[str, ...], imports: str) -> tuple[int, str]:
     with tempfile.TemporaryDirectory(prefix="certify-") as folder:
         (Path(folder) / "Claim.lean").write_text(text, encoding="utf-8", newline="\n")
-        command = [str(Path(lean).absolute()), "--json", "-j1", "Claim.lean"]
+        command = [str(Path(lean).absolute()), "--json", "-j1", *options, "Claim.lean"]
         with subprocess.Popen(
-            command, cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+            command,
+            cwd=folder,
+            env=os.environ | {"LEAN_PATH": imports or folder},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
         ) as process:
             try:
                 while True:
@@ -50,10 +59,10 @@ def _run(lean: str, text: str) -> tuple[int, str]:
                 process.kill()
 
 
-def lean_messages(text: str) -> list[dict[str, Any]]:
-    """What Lean says of a file. Raises if it stopped without getting through it."""
+def lean_messages(text: str, *options: str, imports: str = "") -> list[dict[str, Any]]:
+    """What Lean says of a file that may import from the folder ``imports``. Raises if Lean stopped early."""
     try:
-        code, output = _run(find_lean(), text)
+        code, output = _run(find_lean(), text, options, imports)
     except OSError as error:
         raise InputError(f"Lean cannot be run: {error.strerror}. {_HOW_TO_INSTALL}.") from None
     if code not in (0, 1) or "out of memory" in output:
@@ -64,17 +73,32 @@ def lean_messages(text: str) -> list[dict[str, Any]]:
     return messages
 
 
-def check_text(text: str) -> None:
-    """Return only if Lean proves ``claim`` in this exported file, from its standard axioms alone."""
-    messages = lean_messages(text)
+def _complaint(messages: list[dict[str, Any]]) -> str | None:
+    """The first error or warning. Raises if that is only a lack of room."""
     for message in messages:
         if message["severity"] != "information":
             said = quoted(" ".join(message["data"].split()), 200)
-            if message["pos"]["line"] <= text.count("\n", 0, text.index(CLAIM_MARK)):
-                raise InputError(f"this version of Lean cannot read the library: {said}. {_HOW_TO_INSTALL}.")
             if _OUT_OF_ROOM.search(message["data"]):
                 raise Undecided(f"Lean gave up: {said}")
-            raise Rejected(f"Lean does not accept the claim: {said}")
+            return said
+    return None
+
+
+@cache
+def _compiled_library(lean: str, modules: tuple[str, ...]) -> str:
+    """A folder with these modules as this ``lean`` checked them. That takes longer than most claims do."""
+    folder = tempfile.mkdtemp(prefix="certify-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    output = os.path.join(folder, f"{_LIBRARY}.olean")
+    if said := _complaint(lean_messages(files.library(modules), "-o", output)):
+        raise InputError(f"this version of Lean cannot read the library: {said}. {_HOW_TO_INSTALL}.")
+    return folder
+
+
+def _require_proved(messages: list[dict[str, Any]]) -> None:
+    """Return only if Lean proved ``claim``, from its standard axioms alone."""
+    if said := _complaint(messages):
+        raise Rejected(f"Lean does not accept the claim: {said}")
     reports = [match for message in messages if (match := _AXIOMS.fullmatch(message["data"]))]
     if len(reports) != 1:
         raise Rejected("Lean did not report the axioms of the claim")
@@ -88,4 +112,6 @@ def run_lean(certificate: Document) -> None:
     Raises ``Rejected`` if Lean refuses it, ``InputError`` if Lean is missing or does not cover this kind of
     certificate, and ``Undecided`` if Lean runs out of time or room.
     """
-    check_text(to_lean(open_certificate(certificate)))
+    proof = files.prove(open_certificate(certificate))
+    imports = _compiled_library(find_lean(), proof.modules)
+    _require_proved(lean_messages(files.importing(_LIBRARY, proof), imports=imports))

@@ -207,7 +207,11 @@ def _example(certificate: Certificate, text: str | None = None) -> Proof:
     function, parts = example_parts(certificate)
     if function.n > MAX_LISTED_ITEMS:
         raise TooLarge(f"for Lean, an example has at most {MAX_LISTED_ITEMS} items")
-    texts, facts, proofs = [listed_definition(function)], [], []
+    texts, facts, proofs = (
+        ["\n".join([*syntax.item_names(function.ground), listed_definition(function)])],
+        [],
+        [],
+    )
     for k, part in enumerate(parts):
         texts.append(f"namespace Part{k}\n{membership.prove(part).text}\nend Part{k}")
         question, status = read_claim(function, part.claim)
