@@ -7,6 +7,7 @@ from pathlib import Path
 from certify.api.lemma import lemma
 from certify.api.papers import certificate_files
 from certify.catalogue import Entry, entries
+from certify.catalogue.elsewhere import ELSEWHERE
 from certify.catalogue.proving import scope_of
 from certify.formats.writing import write_text
 
@@ -16,17 +17,10 @@ PAGE = ROOT / "docs" / "papers.md"
 
 # Of these statements, every proof beyond instances is kept, and the first instance.
 KEPT = (
-    *("bciw.eq-5", "bciw.footnote-3", "bciw.lemma-2", "bciw.lemma-5", "bciw.lemma-6", "bciw.subadditive-xos"),
-    *(
-        "fv.eq-5",
-        "fv.hockey-stick",
-        "fv.lemma-4.2",
-        "fv.lemma-5.9",
-        "fv.lemma-6.2",
-        "fv.lemma-6.4",
-        "fv.lemma-6.11",
-    ),
-)
+    "bciw.eq-5", "bciw.footnote-3", "bciw.lemma-2", "bciw.lemma-5", "bciw.lemma-6", "bciw.subadditive-xos",
+    "fv.eq-5", "fv.hockey-stick", "fv.lemma-4.2", "fv.lemma-5.9", "fv.lemma-6.2", "fv.lemma-6.4",
+    "fv.lemma-6.11",
+)  # fmt: skip
 # Of these, the first counterexample to the printed form is kept too.
 KEPT_AS_PRINTED = ("bciw.eq-5", "bciw.subadditive-xos")
 
@@ -54,24 +48,33 @@ def _row(entry: Entry) -> Iterator[str]:
             *[f"**Derived:** {entry.derived}"] * bool(entry.derived),
         ]
     )
-    premises = f" ({', '.join(entry.premises)})" if entry.premises else ""
-    takes = [f"FILE{premises}"] * (entry.premises is not None) + [f"`{name}=`" for name in entry.parameters]
-    yield " ".join(takes + ["`--as-printed`"] * bool(entry.printed))
+    premises = ", ".join([*(entry.premises or ()), f"n ≤ {entry.most_items}{'*' * entry.by_size}"])
+    takes = [f"FILE ({premises})"] * (entry.premises is not None)
+    yield " ".join(takes + [f"`{option}`" for option in entry.options()])
     yield "; ".join(dict.fromkeys(scope_of(proof) for proof in entry.proofs if proof.scope != "instances"))
 
 
-def table(paper: str) -> str:
-    """One paper's entries in Markdown."""
-    rows = [["ID", "Statement", "`certify lemma ID` takes", "Beyond instances"], ["---"] * 4]
-    rows += [list(_row(entry)) for name, entry in entries().items() if name.startswith(f"{paper}.")]
-    return "".join("| " + " | ".join(c.replace("|", "\\|") for c in row) + " |\n" for row in rows)
+def _markdown(head: list[str], rows: list[list[str]]) -> str:
+    lines = [head, ["---"] * len(head), *rows]
+    return "".join("| " + " | ".join(c.replace("|", "\\|") for c in line) + " |\n" for line in lines)
+
+
+def tables(paper: str) -> str:
+    """One paper's entries, and then its other ids, in Markdown."""
+    rows = [list(_row(entry)) for name, entry in entries().items() if name.startswith(f"{paper}.")]
+    others = [[f"`{name}`", *words] for name, words in ELSEWHERE.items() if name.startswith(f"{paper}.")]
+    return (
+        _markdown(["ID", "Statement", "`certify lemma ID` takes", "Beyond instances"], rows)
+        + "\nThese are not entries:\n\n"
+        + _markdown(["ID", "Defines", "In `certify`"], others)
+    )
 
 
 def current_page() -> str:
     """The page, with its generated tables up to date."""
     marked = r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)"
     text = PAGE.read_text(encoding="utf-8")
-    return re.sub(marked, lambda m: f"{m[1]}\n{table(m[2])}\n{m[3]}", text, flags=re.S)
+    return re.sub(marked, lambda m: f"{m[1]}\n{tables(m[2])}\n{m[3]}", text, flags=re.S)
 
 
 def main() -> None:

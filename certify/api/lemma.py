@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from certify.api.search_arguments import require_function
 from certify.catalogue import Entry, Form, Instance, Theorem, find_entry, proving, replay
 from certify.catalogue.entries import INSTANCES, Calculation, Obligation
+from certify.catalogue.parameters import read_parameters
 from certify.core.budget import checkpoint, time_limit
 from certify.core.documents import Document
-from certify.core.errors import InputError, Undecided, located
+from certify.core.errors import Undecided, located
 from certify.core.limits import DEFAULT_TIMEOUT
 from certify.core.setfunction import SetFunction
+from certify.core.text import counted
 from certify.core.verdict import Status, Verdict
 
 _GRAVITY: tuple[Status, ...] = ("holds", "unknown", "fails")
@@ -69,14 +72,25 @@ def proved(
     return [_attempt(work, entry.subject(form), *proving.heading(proof)) for work in works]
 
 
+def _on_default(entry: Entry, instance: Instance, form: Form) -> Verdict:
+    if instance.function is None:
+        return replay.run(entry, instance, form)
+    # A parameter that is wrong in itself is not the default function's doing.
+    read_parameters(entry.parameters, instance.parameters)
+    with located(f"no function was given, and on a default one of {counted(instance.function.n, 'item')}"):
+        return replay.run(entry, instance, form)
+
+
 def _parts(entry: Entry, own: Instance, form: Form) -> Iterator[Verdict]:
     checkpoint(entry.id)
     if own.function is not None or (own.parameters and entry.premises is None):
-        instances = [own]
+        works = [partial(replay.run, entry, own, form)]
     else:
-        instances = [Instance(f, {**usual, **own.parameters}) for f, usual in entry.instances_in(form)]
-    for instance in instances:
-        work = partial(replay.run, entry, instance, form)
+        works = [
+            partial(_on_default, entry, Instance(f, {**usual, **own.parameters}), form)
+            for f, usual in entry.instances_in(form)
+        ]
+    for work in works:
         yield _attempt(work, entry.subject(form), "on an instance", {"scope": INSTANCES})
     if own.function is None and not own.parameters and form is Form.DEFAULT:
         for proof in entry.proofs:
@@ -113,11 +127,8 @@ def run_lemma(
 ) -> LemmaReport:
     """``lemma``, with the parameters kept apart from the options."""
     entry = find_entry(name)
-    if own.function is not None and not isinstance(own.function, SetFunction):
-        raise InputError(
-            f"expected a SetFunction, not a {type(own.function).__name__}; "
-            "make one with SetFunction.from_table or certify.read"
-        )
+    if own.function is not None:
+        require_function(own.function)
     form = Form.PRINTED if as_printed and entry.printed else Form.DEFAULT
     with time_limit(DEFAULT_TIMEOUT if timeout is None else timeout), located(entry.id):
         parts: list[Verdict] = []

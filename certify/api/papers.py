@@ -21,8 +21,8 @@ from certify.formats.writing import write_text
 _HEAD = ("statement", "scope", "basis", "result", "tightest ratio")
 _LEGEND = (
     'A row speaks of its scope alone. "finite core": the theorem is asymptotic or about information,\n'
-    'and is not proved here. "derived": a constant or a construction is not the paper\'s. The ratio is the\n'
-    "largest left side / right side that a step reached."
+    'and is not proved here. "derived": a constant or a construction is not quoted from the paper.\n'
+    "The ratio is the largest left side / right side that one of the statement's own bounds reached."
 )
 
 
@@ -35,10 +35,12 @@ def _rows(report: LemmaReport) -> Iterator[Document]:
     for part in report.parts:
         groups.setdefault((part.details["scope"], part.basis), []).append(part)
     for (scope, basis), parts in groups.items():
-        ratios = [ratio for part in parts if (ratio := part.details.get("ratio")) is not None]
+        rated = [part.details for part in parts if part.details.get("ratio") is not None]
+        tightest: Document = max(rated, key=lambda details: _size(details["ratio"]), default={})
         found = {"scope": scope, "basis": basis, "status": gravest(parts).status}
+        ratio = {key: tightest.get(key) for key in ("ratio", "ratio_step")}
         words = {key: report.details[key] for key in ("about", "not_proved", "derived")}
-        yield {"id": report.details["id"], **found, "ratio": max(ratios, key=_size, default=None), **words}
+        yield {"id": report.details["id"], **found, **ratio, **words}
 
 
 def _cells(row: Document) -> tuple[str, ...]:

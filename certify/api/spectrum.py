@@ -4,9 +4,9 @@ from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING
 
 from certify import fourier
+from certify.api.search_arguments import require_function
 from certify.core.budget import time_limit
 from certify.core.documents import Document
-from certify.core.errors import InputError
 from certify.core.numbers import Exact, Number, json_number, parameter, show_number
 from certify.core.setfunction import SetFunction
 from certify.core.sets import members
@@ -27,9 +27,8 @@ class Spectrum(Levels):
     """The exact level weights of a function, and the rest of its Fourier analysis on demand."""
 
     def __init__(self, function: SetFunction) -> None:
-        sizes = fourier.by_size(function)
         self.function = function
-        self._values: Table | BySize = function.table() if sizes is None else sizes
+        self._values = fourier.compact_values(function)
         levels = fourier.levels(self._values)
         super().__init__(levels.numerators, levels.denominator)
 
@@ -171,10 +170,6 @@ def spectrum(function: SetFunction, *, timeout: float | None = None) -> Spectrum
         1  0.125   0.0625
         2  0.0625  0
     """
-    if not isinstance(function, SetFunction):
-        raise InputError(
-            f"expected a SetFunction, not a {type(function).__name__}; "
-            "make one with SetFunction.from_table or certify.read"
-        )
+    require_function(function)
     with time_limit(timeout):
         return Spectrum(function)

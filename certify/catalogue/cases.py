@@ -6,6 +6,7 @@ from enum import Enum
 from functools import cached_property
 from typing import Any, TypeVar
 
+from certify import fourier
 from certify.catalogue.columns import Column
 from certify.catalogue.premises import UnmetPremise, certified
 from certify.core import terms
@@ -13,7 +14,7 @@ from certify.core.documents import Document
 from certify.core.numbers import Exact, json_number
 from certify.core.setfunction import SetFunction
 from certify.core.terms.algebra import trees_of
-from certify.core.values import Table
+from certify.core.values import Cells, Table
 from certify.families.bciw_sketches import clauses_of, written_clauses
 from certify.verifier.shapes import NUMBER, list_of, require
 
@@ -92,9 +93,22 @@ class Case:
         """The function's table, for arithmetic."""
         return Column.of(self.table)
 
+    @cached_property
+    def compact(self) -> Table | fourier.BySize:
+        """The values for ``certify.fourier``: by size, where the function's text allows that."""
+        return fourier.compact_values(self.f)
+
     def show(self, mask: int) -> str:
         """A set, with the function's own names for its items."""
         return self.f.ground.show(mask)
+
+    def among(self, sets: Cells, prefix: str = "") -> Callable[[int], str]:
+        """Words for the places of an array that has one entry for each of these bitmasks."""
+        return lambda place: prefix + self.show(int(sets[place]))
+
+    def is_in(self, name: str) -> bool:
+        """Whether the function is in a class that only some of the steps assume."""
+        return certified(self.f, name).status == "holds"
 
     def require(self, met: object, premise: str, reason: str) -> None:
         """Stop with ``UnmetPremise`` unless a premise of the entry's own is met."""

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from certify.catalogue.cases import Case, Form
-from certify.catalogue.parameters import Parameter
+from certify.catalogue.parameters import Parameter, show_parameter
 from certify.catalogue.steps import Step
 from certify.core.setfunction import SetFunction
+from certify.families import symmetric
 
 INSTANCES = "instances"
 ALL_N = "all n"
+MOST_BY_SIZE = 5000
 
 
 def up_to(most: int, size: str = "n") -> str:
@@ -23,6 +25,11 @@ class Instance(NamedTuple):
 
     function: SetFunction | None
     parameters: Mapping[str, Any]
+
+
+def any_item(n: int) -> SetFunction:
+    """OR, or min(1, |S|): the extreme case of many statements."""
+    return symmetric([0] + [1] * n)
 
 
 def given(function: SetFunction | Iterable[object] | None = None, /, **parameters: Any) -> Instance:
@@ -80,7 +87,8 @@ class Entry:
     """One statement. ``premises`` are classes or plain premises, and are None if it takes no function.
 
     ``core_of`` states an asymptotic or information-theoretic theorem, of which ``statement`` is only the
-    finite core. ``derived`` says what in the statement is this project's and not the paper's.
+    finite core. ``derived`` says what in the statement was worked out for this project, and is not
+    quoted from the paper. With ``by_size``, the steps need no table of a function of the size alone.
     """
 
     id: str
@@ -95,6 +103,17 @@ class Entry:
     derived: str = ""
     least_items: int = 1
     most_items: int = 20
+    by_size: bool = False
+
+    def reach(self) -> str:
+        """The sizes of function that the entry takes."""
+        by_size = f", or {MOST_BY_SIZE:,} for a formula or family of the size alone" * self.by_size
+        return f"up to {self.most_items} items{by_size}"
+
+    def options(self) -> list[str]:
+        """Each parameter with its default, as it is typed, and the flag for a printed form."""
+        shown = [show_parameter(name, parameter.default) for name, parameter in self.parameters.items()]
+        return shown + ["--as-printed"] * (self.printed is not None)
 
     def statement_in(self, form: Form) -> str:
         """The words of one form."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from certify.core.errors import InputError, TooLarge
@@ -45,6 +46,18 @@ def number(
     return Parameter(default, read)
 
 
+def accuracy(default: Exact | str, least: Exact = Fraction(1, 10_000), most: Exact = 1) -> Parameter:
+    """ε, δ or the like. The lower limit keeps numbers such as 9^(1/ε) within reach."""
+    positive = number(None, most=most, positive=True)
+
+    def read(value: Any, name: str) -> Any:
+        if (result := positive.read(value, name)) < least:
+            raise InputError(f"{name} must be at least {show_number(least)}")
+        return result
+
+    return Parameter(default, read)
+
+
 def lists(default: Any, entry: Parameter, depth: int = 1, most: int = 100_000) -> Parameter:
     """A list of at most ``most`` entries, of which one may stand alone; with ``depth`` 2, a list of lists."""
 
@@ -78,6 +91,12 @@ def read_parameters(declared: Mapping[str, Parameter], given: Mapping[str, Any])
     return {
         name: None if value is None else declared[name].read(value, name) for name, value in values.items()
     }
+
+
+def show_parameter(name: str, value: Any) -> str:
+    """``name=value`` as it is typed, cut short if it is long. No value is shown as "…"."""
+    text = "…" if value is None else str(_written(value)).replace("'", "").replace(" ", "")
+    return f"{name}={text[:60]}{'…' * (len(text) > 60)}"
 
 
 def _written(value: Any) -> Any:

@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from certify.core.budget import checkpoint
@@ -75,6 +76,14 @@ class Real:
 
 
 Side = Exact | Real
+
+
+def remembered(compute: Callable[[int], Any]) -> Real:
+    """A number that is dear to compute: ``compute(bits)`` is called once for each precision."""
+    from flint import ctx
+
+    ball = cache(compute)
+    return Real(lambda: ball(ctx.prec))
 
 
 def estimate(value: Side) -> Exact:

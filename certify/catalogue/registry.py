@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from certify.catalogue.elsewhere import ELSEWHERE
 from certify.catalogue.entries import Entry
 from certify.core.discovery import all_modules
 from certify.core.errors import InputError
@@ -34,6 +35,9 @@ def entries() -> dict[str, Entry]:
 def find_entry(name: object) -> Entry:
     """The entry with this id, in any letter case."""
     key = str(name).strip().lower()
+    if key in ELSEWHERE:
+        subject, commands = ELSEWHERE[key]
+        raise InputError(f"{key} defines {subject}, and has no steps to check. Use {commands}")
     if (paper := key.partition(".")[0]) in PAPERS:
         for entry in _of_paper(paper).values():
             if entry.id.lower() == key:

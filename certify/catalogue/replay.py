@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
+from certify import fourier
 from certify.catalogue.cases import WEIGHTS, Case, Form
-from certify.catalogue.entries import INSTANCES, Entry, Instance
-from certify.catalogue.parameters import read_parameters, write_parameters
+from certify.catalogue.entries import INSTANCES, MOST_BY_SIZE, Entry, Instance
+from certify.catalogue.parameters import read_parameters, show_parameter, write_parameters
 from certify.catalogue.premises import PLAIN_PREMISES, require_class, require_plain
 from certify.catalogue.reals import estimate
 from certify.catalogue.registry import find_entry
@@ -52,10 +53,8 @@ def about(entry: Entry) -> str:
 def caveats(entry: Entry, form: Form) -> list[str]:
     """What must be said wherever the entry's result is."""
     core = f"Not proved here: {entry.core_of}" * bool(entry.core_of)
-    derived = f"Derived here, not the paper's: {entry.derived}" * bool(
-        entry.derived and form is not Form.PRINTED
-    )
-    return [line for line in (core, derived) if line]
+    derived = f"Derived here, not quoted from the paper: {entry.derived}" * bool(entry.derived)
+    return [line for line in (core, derived * (form is not Form.PRINTED)) if line]
 
 
 def evaluated(steps: Iterable[Step]) -> tuple[list[Step], Status]:
@@ -67,10 +66,12 @@ def evaluated(steps: Iterable[Step]) -> tuple[list[Step], Status]:
 
 
 def step_details(steps: list[Step]) -> Document:
-    """The steps as JSON data, with the largest ratio of a left side to a right side."""
+    """The steps as JSON data, with the largest left side / right side among the statement's own bounds."""
     data = [step.to_json() for step in steps]
-    ratios = [(estimate(ratio), k) for k, step in enumerate(steps) if (ratio := step.ratio) is not None]
-    return {"steps": data, "ratio": data[max(ratios)[1]]["ratio"] if ratios else None}
+    own = ((k, step.ratio) for k, step in enumerate(steps) if not (step.supporting and step.holds))
+    ratios = [(estimate(ratio), k) for k, ratio in own if ratio is not None]
+    tightest = data[max(ratios)[1]] if ratios else {}
+    return {"steps": data, "ratio": tightest.get("ratio"), "ratio_step": tightest.get("step")}
 
 
 def require_same_steps(recorded: list[Document], steps: list[Step]) -> None:
@@ -80,14 +81,20 @@ def require_same_steps(recorded: list[Document], steps: list[Step]) -> None:
         require(written == step.record(), f"a recorded step differs from the replay, which gives: {step}")
 
 
+def _within_reach(entry: Entry, function: SetFunction) -> bool:
+    if function.n <= entry.most_items:
+        return True
+    return entry.by_size and function.n <= MOST_BY_SIZE and fourier.by_size(function) is not None
+
+
 def _opened(entry: Entry, instance: Instance, form: Form) -> Case:
     function = instance.function
     if (function is None) != (entry.premises is None):
         raise InputError("it needs a function" if function is None else "it takes no function")
     if function is not None and function.n < entry.least_items:
         raise InputError(f"it needs a function on at least {counted(entry.least_items, 'item')}")
-    if function is not None and function.n > entry.most_items:
-        raise TooLarge(f"it is checked on up to {entry.most_items} items, and the function has {function.n}")
+    if function is not None and not _within_reach(entry, function):
+        raise TooLarge(f"it is checked on {entry.reach()}, and the function has {function.n:,}")
     case = Case(form, function, read_parameters(entry.parameters, instance.parameters))
     for premise in entry.premises_in(form):
         if premise in PLAIN_PREMISES:
@@ -114,9 +121,7 @@ def describe(case: Case) -> str:
     if (function := case.function) is not None:
         values = ", ".join(map(show_number, function.values())) if function.n <= 3 else ""
         parts.append(f"f = ({values})" if values else f"a function on {counted(function.n, 'item')}")
-    for name, value in write_parameters(case.parameters).items():
-        text = str(value).replace("'", "").replace(" ", "")
-        parts.append(f"{name}={text[:60]}{'…' * (len(text) > 60)}")
+    parts += [show_parameter(name, value) for name, value in case.parameters.items() if value is not None]
     return ", ".join(parts) or "the one instance"
 
 

@@ -39,6 +39,7 @@ class Step:
     right: Side = 0
     where: str = ""
     count: int = 1
+    supporting: bool = False
 
     @property
     def slack(self) -> Side:
@@ -59,7 +60,7 @@ class Step:
 
     def to_json(self) -> Document:
         """The step as ``--json`` prints it. An irrational number is a decimal that starts with "≈"."""
-        data = self.record() | {"where": self.where}
+        data = self.record() | {"where": self.where, "supporting": self.supporting}
         if self.relation:
             ratio = None if self.ratio is None else _written(self.ratio)
             data |= {"relation": self.relation, "slack": _written(self.slack), "ratio": ratio}
@@ -156,12 +157,20 @@ def belongs(
     return fact(text, member == inside, "" if member else verdict.explanation.split("\n")[0])
 
 
+def supporting(step: Step) -> Step:
+    """Mark a normalisation or a step of the proof. It must hold, but its ratio is not the statement's."""
+    return replace(step, supporting=True)
+
+
 def _urgency(step: Step) -> tuple[bool, bool, Exact]:
     slack = estimate(step.slack)
     if not step.holds:
         return True, True, max(slack, -slack)
     if step.relation == "=" or (step.left == 0 == step.right):
         return False, step.left != 0, 0 if step.count else -1
+    if estimate(step.left) < 0 <= estimate(step.right):
+        # The signs alone settle this one, however near the two sides are.
+        return False, False, -slack
     return (False, True, -slack) if step.ratio is None else (False, True, estimate(step.ratio) - 1)
 
 

@@ -16,6 +16,7 @@ from certify.core.terms.source import MAX_ROOT
 from certify.core.values import Table
 from certify.families.arguments import whole
 from certify.families.bciw_ellipsoid import ellipsoid_weights, farthest_clause
+from certify.families.fv_examples import operand
 from certify.families.registry import family
 from certify.verifier.inequalities import Inequality
 
@@ -44,12 +45,6 @@ def clauses_of(function: SetFunction) -> Clauses:
     from certify.engines.xos import exact_clauses
 
     return exact_clauses(function.table()) or [[0] * function.n]
-
-
-def _operand(function: object) -> SetFunction:
-    if not isinstance(function, SetFunction):
-        raise InputError("function must be a set function")
-    return function
 
 
 def _degree(value: object, name: str) -> int:
@@ -103,7 +98,7 @@ def closest_linear(table: Table, power: int = 2) -> tuple[list[Exact], Exact] | 
 def root_of_linear(function: SetFunction, power: int = 2) -> SetFunction:
     """The root of a linear function that is below a valuation and closest to it: within √n, if it is XOS."""
     degree = _degree(power, "power")
-    if (found := closest_linear(_operand(function).table(), degree)) is None:
+    if (found := closest_linear(operand(function).table(), degree)) is None:
         raise InputError(
             "no root of a linear function is within a factor of it: "
             "no value may be negative, and a set must be worth 0 exactly when all its items are"
@@ -114,7 +109,7 @@ def root_of_linear(function: SetFunction, power: int = 2) -> SetFunction:
 @family("ellipsoid-sketch")
 def ellipsoid_sketch(function: SetFunction) -> SetFunction:
     """The root of a linear function that is below an XOS function and within √(n+1), by ellipsoids."""
-    clauses = clauses_of(_operand(function))
+    clauses = clauses_of(operand(function))
     weights, _ = ellipsoid_weights(
         [max(column) for column in zip(*clauses, strict=True)], farthest_clause(clauses)
     )
@@ -131,5 +126,5 @@ def mean_of_powers(clauses: Sequence[Sequence[Exact]], degree: int) -> terms.Ter
 def polynomial_sketch(function: SetFunction, degree: int) -> SetFunction:
     """The L-th root of a degree-L polynomial that is below an XOS function with R clauses, within R^(1/L)."""
     degree = _degree(degree, "degree")
-    term = mean_of_powers(clauses_of(_operand(function)), degree)
+    term = mean_of_powers(clauses_of(operand(function)), degree)
     return SetFunction.from_term(term, function.ground, root=degree)

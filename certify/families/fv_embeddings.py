@@ -23,18 +23,12 @@ from certify.core.terms import Gates, TermSource
 from certify.core.text import counted
 from certify.core.values import Table, Values
 from certify.families.arguments import Positions, listed, whole
-from certify.families.fv_examples import hockey_stick
+from certify.families.fv_examples import hockey_stick, operand
 from certify.families.registry import family
 
 MOST_EMBEDDED_ITEMS = 18
 MOST_CHECK_BITS = 16
 MOST_TALAGRAND_WIDTH = 16
-
-
-def _given(function: object) -> SetFunction:
-    if not isinstance(function, SetFunction):
-        raise InputError(f"expected a set function, not a {type(function).__name__}")
-    return function
 
 
 def _require_embeddable(k: int) -> None:
@@ -44,7 +38,7 @@ def _require_embeddable(k: int) -> None:
 
 def truth_table(function: SetFunction) -> NDArray[np.bool_]:
     """The values of a function that takes only 0 and 1."""
-    table = _given(function).table().integral()
+    table = operand(function).table().integral()
     cells = table.numerators(table.denominator)
     ones: NDArray[np.bool_] = cells == table.denominator
     if (other := ~ones & (cells != 0)).any():
@@ -64,7 +58,7 @@ def _embedded_bits(function: SetFunction | None, bits: Iterable[Any] | None) -> 
     if function is None:
         with located("bits"):
             function = SetFunction.from_table(listed(bits, "they"))
-    _require_embeddable(_given(function).n)
+    _require_embeddable(operand(function).n)
     return truth_table(function)
 
 
@@ -118,7 +112,7 @@ def middle_layer_decode(function: SetFunction, k: int) -> SetFunction:
     """The Boolean function on k items that a function near a middle-layer embedding stands for."""
     places = middle_layer_places(k := whole(k, "k"))
     t = middle_layer_width(k)
-    if _given(function).n != 2 * t:
+    if operand(function).n != 2 * t:
         raise InputError(f"the embedding for k = {k} has {2 * t} items, but this function has {function.n}")
     values = function.batch(rows_of(places, 2 * t))
     return SetFunction(Table(_reaching(values, 1 - Fraction(1, 4 * t))), Ground.of(k))
@@ -153,7 +147,7 @@ def talagrand_dnf(t: int, seed: int = 0) -> SetFunction:
 
 def dnf_terms(function: SetFunction) -> list[tuple[int, ...]]:
     """The terms of a monotone DNF, as positions from 0: those written, or else the minimal true sets."""
-    source = _given(function).source
+    source = operand(function).source
     gates = source.term if isinstance(source, TermSource) else None
     if isinstance(gates, Gates) and gates.kind == "best" and set(gates.weights) <= {1}:
         return list(gates.sets)
@@ -211,7 +205,7 @@ def dnf_to_xos(
 def dnf_decode(function: SetFunction, t: int) -> SetFunction:
     """The Boolean function that a function near a DNF's XOS embedding stands for."""
     threshold = 1 - Fraction(1, 2 * whole(t, "t", 1))
-    if isinstance(source := _given(function).source, TermSource):
+    if isinstance(source := operand(function).source, TermSource):
         reached = terms.subtract(
             terms.constant(1), terms.apply("less", source.term, terms.constant(threshold))
         )
@@ -279,7 +273,7 @@ def hamming(
 @family("hamming-decode")
 def hamming_decode(function: SetFunction, k: int | None = None) -> SetFunction:
     """The Boolean function on the first k data items that a function near a Hamming embedding stands for."""
-    n = _given(function).n
+    n = operand(function).n
     r = n.bit_length()
     if r < 2 or n != (1 << r) - 1:
         raise InputError(f"a Hamming embedding has 2^r − 1 items (3, 7, 15, …), but this function has {n}")

@@ -21,6 +21,13 @@ MOST_VECTORS = 1_000_000
 _CELLS_AT_ONCE = 1 << 20
 
 
+def operand(function: object) -> SetFunction:
+    """The ``function=`` of a construction."""
+    if not isinstance(function, SetFunction):
+        raise InputError(f"expected a set function, not a {type(function).__name__}")
+    return function
+
+
 @family("hockey-stick")
 def hockey_stick(k: int, n: int | None = None) -> SetFunction:
     """min(1, 2w/k), where w counts the first k of the n items (n = k by default).
@@ -119,9 +126,7 @@ def rademacher_vectors(function: SetFunction) -> list[list[Exact]]:
     """
     from certify.engines.xos import exact_clauses
 
-    if not isinstance(function, SetFunction):
-        raise InputError(f"expected a set function, not a {type(function).__name__}")
-    clauses = exact_clauses(function.table()) or [[0] * function.n]
+    clauses = exact_clauses(operand(function).table()) or [[0] * function.n]
     if (count := sum(1 << sum(map(bool, clause)) for clause in clauses)) > MOST_VECTORS:
         raise TooLarge(f"the clauses give {count:,} signed vectors, and the limit is {MOST_VECTORS:,}")
     return [list(v) for clause in clauses for v in product(*([w, -w] if w else [0] for w in clause))]

@@ -10,10 +10,11 @@ from certify.fourier.derivatives import (
     project,
     second_derivative,
     second_derivative_energy,
+    steepest_step,
 )
 from certify.fourier.levels import Levels, levels
 from certify.fourier.norms import distribution, mean, moment, sup_norm, threshold_norm_cubed
-from certify.fourier.symmetric import BySize, Function, by_size, krawtchouk
+from certify.fourier.symmetric import BySize, Function, by_size, compact_values, is_symmetric, krawtchouk
 from certify.fourier.transforms import coefficients, from_coefficients, from_moebius, moebius
 
 __all__ = [
@@ -22,12 +23,14 @@ __all__ = [
     "Levels",
     "by_size",
     "coefficients",
+    "compact_values",
     "derivative",
     "distribution",
     "from_coefficients",
     "from_moebius",
     "influence",
     "influences",
+    "is_symmetric",
     "krawtchouk",
     "levels",
     "mean",
@@ -36,6 +39,7 @@ __all__ = [
     "project",
     "second_derivative",
     "second_derivative_energy",
+    "steepest_step",
     "sup_norm",
     "threshold_norm_cubed",
 ]

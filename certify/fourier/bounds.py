@@ -9,9 +9,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import isqrt
 
-import numpy as np
-
-from certify.classes.self_bounding import largest_step
 from certify.classes.survey import Survey
 from certify.core.budget import time_limit
 from certify.core.limits import DEFAULT_TIMEOUT
@@ -19,9 +16,9 @@ from certify.core.numbers import Exact, simplest
 from certify.core.setfunction import SetFunction
 from certify.core.values import Table
 from certify.core.verdict import Verdict
-from certify.fourier.derivatives import derivative
-from certify.fourier.norms import mean, moment, sup_norm
-from certify.fourier.symmetric import BySize
+from certify.fourier.derivatives import steepest_step
+from certify.fourier.norms import mean, moment
+from certify.fourier.symmetric import BySize, is_symmetric
 
 _CLASSES = ("coverage", "xos", "submodular", "self-bounding", "monotone")
 # Up to here a table settles every class at once, even one that a formula's text leaves open.
@@ -48,22 +45,6 @@ def _root_above(number: int) -> Fraction:
     return Fraction(isqrt((number << 64) - 1) + 1, 1 << 32) if number else Fraction(0)
 
 
-def _is_symmetric(values: Table | BySize) -> bool:
-    if isinstance(values, BySize) or values.n < 2:
-        return True
-    # One swap and one rotation generate every permutation.
-    cells = values.cells
-    return np.array_equal(cells[1::4], cells[2::4]) and np.array_equal(
-        cells.reshape(2, -1).T, cells.reshape(-1, 2)
-    )
-
-
-def _largest_step(values: Table | BySize) -> Exact:
-    if isinstance(values, Table):
-        return largest_step(values)
-    return sup_norm(derivative(values, 0)) if values.n else 0
-
-
 def tail_bound(
     function: SetFunction, values: Table | BySize, timeout: float | None = None
 ) -> TailBound | None:
@@ -83,7 +64,7 @@ def tail_bound(
 
     if "coverage" in held:
         return bound("coverage", "(max f)² / 2^(d+1)", _DERIVED, 0, lambda d: high**2 / (2 << d))
-    if "submodular" in held and _is_symmetric(values):
+    if "submodular" in held and is_symmetric(values):
         formula, credit = "13 (max f − min f)² / (8 d² √d)", _AFTER_PAPER.format("Lemma 4.3")
         scale = 13 * (high - low) ** 2 / 8
         return bound("symmetric submodular", formula, credit, 1, lambda d: scale * _root_above(d) / d**3)
@@ -95,10 +76,10 @@ def tail_bound(
     if "submodular" in held:
         # f − min f is 2-self-bounding.
         name, formula, credit = "submodular", "L (E f − min f) / (d+1)", _DERIVED + _STEP
-        scale = _largest_step(values) * (mean(values) - low)
+        scale = steepest_step(values) * (mean(values) - low)
     elif "self-bounding" in held:
         name, formula, credit = "self-bounding", "L E f / (2 (d+1))", _DERIVED + _STEP
-        scale = Fraction(_largest_step(values) * mean(values), 2)
+        scale = Fraction(steepest_step(values) * mean(values), 2)
     elif "monotone" in held:
         name, formula, credit = "monotone", "√n (max f − min f)² / (4 (d+1))", _DERIVED
         scale = _root_above(values.n) * (high - low) ** 2 / 4

@@ -13,24 +13,24 @@ from certify.core.text import counted
 from certify.core.values import Table, cell_bytes
 from certify.engines.transforms import level_squares
 from certify.fourier.levels import Levels, levels
-from certify.fourier.norms import moment
+from certify.fourier.norms import moment, sup_norm
 from certify.fourier.symmetric import BySize, Function, binomials, keeps_form, values_of
 
 
 def _require_item(item: int, n: int) -> None:
-    if not 0 <= item < n:
+    if not isinstance(item, int | np.integer) or not 0 <= item < n:
         raise InputError(f"{item} is not the position, from 0, of one of {counted(n, 'item')}")
 
 
 def _require_set(mask: int, n: int) -> None:
-    if mask >> n:
+    if not isinstance(mask, int | np.integer) or int(mask) >> n:
         raise InputError(f"{mask} is not the bitmask of a set of {counted(n, 'item')}")
 
 
 def _steps(function: Function, item: int) -> Table | BySize:
     """∂_item f as a function of the other items."""
-    _require_item(item, function.n)
     whole = values_of(function).integral()
+    _require_item(item, whole.n)
     require_memory(3 * len(whole) * cell_bytes(2 * whole.magnitude), "the derivative")
     cells = whole.numerators(2)
     if isinstance(whole, BySize):
@@ -54,11 +54,21 @@ def derivative(function: Function, item: int) -> Table | BySize:
     return Table(steps.cells.reshape(-1, 1, 1 << item).repeat(2, axis=1).ravel(), steps.denominator)
 
 
+def steepest_step(function: Function) -> Exact:
+    """The largest change that one item makes: max |∂_i f(x)|."""
+    from certify.classes.self_bounding import largest_step
+
+    values = values_of(function)
+    if isinstance(values, Table):
+        return largest_step(values)
+    return sup_norm(_steps(values, 0)) if values.n else 0
+
+
 @keeps_form
 def second_derivative(function: Function, first: int, second: int) -> Table | BySize:
     """∂_first ∂_second f, which is 0 if the two are one item."""
-    _require_item(second, function.n)
     once = derivative(function, first)
+    _require_item(second, function.n)
     if isinstance(once, Table):
         return derivative(once, second)
     return BySize(np.zeros(len(once), np.int8)) if first == second else derivative(once, 0)
@@ -68,8 +78,9 @@ def second_derivative_energy(function: Function, within: int | None = None) -> E
     """D(S) = Σ E(∂_ij f)² over the ordered pairs i ≠ j in the set ``within``; all items by default."""
     if within is None:
         return levels(function).energy()
-    _require_set(within, function.n)
-    values, size = values_of(function), within.bit_count()
+    values = values_of(function)
+    _require_set(within, values.n)
+    size = within.bit_count()
     if isinstance(values, Table):
         return Levels(*level_squares(values, within)).energy()
     return simplest(size * (size - 1) * moment(second_derivative(values, 0, 1), 2)) if size > 1 else 0
@@ -82,9 +93,10 @@ def influence(function: Function, item: int, power: int = 2) -> Exact:
 
 def influences(function: Function, power: int = 2) -> list[Exact]:
     """The influence of each item."""
-    if isinstance(function, BySize) and function.n:
-        return [influence(function, 0, power)] * function.n
-    return [influence(function, item, power) for item in range(function.n)]
+    values = values_of(function)
+    if isinstance(values, BySize) and values.n:
+        return [influence(values, 0, power)] * values.n
+    return [influence(values, item, power) for item in range(values.n)]
 
 
 @keeps_form
@@ -96,8 +108,8 @@ def project(function: Function, junta: int, *, compact: bool = False) -> Table |
     >>> project(Table.read([0, 1, 2, 7]), 0b01).tolist()
     [1, 4, 1, 4]
     """
-    _require_set(junta, function.n)
     whole = values_of(function).integral()
+    _require_set(junta, whole.n)
     n, size = whole.n, junta.bit_count()
     denominator = whole.denominator << n - size
     if isinstance(whole, BySize):

@@ -10,6 +10,7 @@ from certify.core.budget import checkpoint
 from certify.core.errors import InputError
 from certify.core.numbers import Exact, Number, parameter, show_number, simplest
 from certify.engines.transforms import level_squares
+from certify.families.arguments import whole
 from certify.fourier.symmetric import BySize, Function, binomials, krawtchouk_transform, values_of
 
 
@@ -42,6 +43,7 @@ class Levels:
 
     def weight(self, level: int) -> Exact:
         """W^level."""
+        level = whole(level, "the level", None)
         return self._exact(self.numerators[level]) if 0 <= level <= self.n else 0
 
     @cached_property
@@ -55,9 +57,7 @@ class Levels:
 
     def tail(self, degree: int) -> Exact:
         """W^{>degree}: the squared distance to the nearest polynomial of that degree."""
-        if degree < 0:
-            raise InputError(f"the degree must be at least 0, not {degree}")
-        return self._exact(self._above[min(degree, self.n)])
+        return self._exact(self._above[min(whole(degree, "the degree"), self.n)])
 
     def degree(self, epsilon: Number = 0) -> int:
         """deg_ε: the least degree of a polynomial within ``epsilon`` of f in the 2-norm."""
@@ -104,9 +104,9 @@ def levels(function: Function) -> Levels:
     values = values_of(function)
     if not isinstance(values, BySize):
         return Levels(*level_squares(values))
-    whole = values.integral()
+    sizes = values.integral()
     numerators: list[int] = []
-    for count, cell in zip(binomials(whole.n), krawtchouk_transform(whole.cells.tolist()), strict=True):
-        checkpoint("the level weights", len(numerators) / len(whole))
+    for count, cell in zip(binomials(sizes.n), krawtchouk_transform(sizes.cells.tolist()), strict=True):
+        checkpoint("the level weights", len(numerators) / len(sizes))
         numerators.append(cell * cell * count)
-    return Levels(numerators, whole.denominator**2 << 2 * whole.n)
+    return Levels(numerators, sizes.denominator**2 << 2 * sizes.n)

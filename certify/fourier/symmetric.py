@@ -93,7 +93,27 @@ def keeps_form(operation: Callable[Concatenate[Function, Rest], Table | BySize])
 
 def values_of(function: Function) -> Table | BySize:
     """The values of a function, by set or by size."""
+    if not isinstance(function, Function):
+        raise InputError(f"expected a SetFunction, a table or a BySize, not a {type(function).__name__}")
     return function.table() if isinstance(function, SetFunction) else function
+
+
+def compact_values(function: SetFunction) -> Table | BySize:
+    """The values by size if the function's text allows that, and else its table."""
+    sizes = by_size(function)
+    return function.table() if sizes is None else sizes
+
+
+def is_symmetric(function: Function) -> bool:
+    """Whether the value depends on the size alone."""
+    values = values_of(function)
+    if isinstance(values, BySize) or values.n < 2:
+        return True
+    # One swap and one rotation generate every permutation.
+    cells = values.cells
+    return np.array_equal(cells[1::4], cells[2::4]) and np.array_equal(
+        cells.reshape(2, -1).T, cells.reshape(-1, 2)
+    )
 
 
 def binomials(n: int) -> list[int]:

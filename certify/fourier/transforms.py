@@ -39,7 +39,7 @@ def coefficients(function: Function) -> Table | BySize:
     >>> [str(c) for c in coefficients(Table.read([0, 1, 1, 1])).tolist()]
     ['3/4', '-1/4', '-1/4', '-1/4']
     """
-    return _apply(function, transforms.walsh_hadamard, krawtchouk_transform, function.n)
+    return _apply(function, transforms.walsh_hadamard, krawtchouk_transform, values_of(function).n)
 
 
 @keeps_form

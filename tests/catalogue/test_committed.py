@@ -7,6 +7,7 @@ import pytest
 
 import certify
 from certify.catalogue import entries
+from certify.catalogue.elsewhere import ELSEWHERE
 from proofs.regenerate import FOLDER, PAGE, current_files, current_page
 
 STATEMENTS = {
@@ -27,7 +28,7 @@ def test_the_manual_is_current_and_has_one_row_for_each_statement():
     assert text == current_page(), "run `make proofs`"
     rows = re.findall(r"^\| `((?:bciw|fv)\.\S+)` \|", text, re.M)
     expected = {f"{paper}.{name}" for paper, names in STATEMENTS.items() for name in names.split()}
-    assert sorted(rows) == sorted(expected | set(entries()))
+    assert sorted(rows) == sorted(expected) == sorted([*entries(), *ELSEWHERE])
 
 
 def test_the_manual_shows_a_real_certificate():

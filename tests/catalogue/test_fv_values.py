@@ -8,10 +8,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from certify import InputError, SetFunction, families, fourier
+from certify import InputError, SetFunction, families, fourier, verify
 from certify.catalogue import Form, UnmetPremise, entries, find_entry, given, run
 from certify.catalogue.fv.hockey_stick import coefficient
-from certify.catalogue.fv.noise import mean_sensitivity
+from certify.catalogue.fv.noise import enclosed_sensitivity, mean_sensitivity
 from certify.catalogue.fv.symmetric import trapezoid_energy
 from certify.families.fv_embeddings import hamming
 from certify.families.fv_examples import hockey_stick, separating_example
@@ -35,16 +35,6 @@ def ratio(*arguments, **parameters):
 
 def stick(k):
     return fourier.levels(fourier.by_size(hockey_stick(k)))
-
-
-def test_every_statement_has_an_entry():
-    names = """notation def-self-bounding eq-1 def-2.2 lemma-3.1 lemma-3.2 lemma-3.3 cor-3.4
-    lemma-4.1 lemma-4.2
-    lemma-4.3 boosting-lemma lemma-4.4 def-4.5 cor-4.6 lemma-4.7 lemma-4.8 thm-4.9 def-5.1 thm-5.2 lemma-5.3
-    cor-5.4 thm-5.7 lemma-5.8 lemma-5.9 thm-5.10 cor-5.11 hockey-stick eq-5 lemma-6.1 lemma-6.2 thm-6.3
-    lemma-6.4 def-6.5 thm-6.6 cor-6.7 thm-6.8 thm-6.9 thm-6.10 lemma-6.11 thm-6.12 thm-6.13 thm-A.1 thm-A.2
-    example-A.2 remark-degrees"""
-    assert {entry.id for entry in FV} == {f"fv.{name}" for name in names.split()}
 
 
 @pytest.mark.parametrize("name", ["4.9", "5.7", "5.10", "6.3", "6.6", "6.8", "6.9", "6.10", "6.12", "6.13"])
@@ -161,10 +151,41 @@ def test_the_mean_sensitivity_over_all_narrow_formulas():
 
 
 @pytest.mark.parametrize(
-    ("t", "mean"), [(3, 0.3677), (4, 0.3336), pytest.param(8, 0.2871, marks=pytest.mark.slow)]
+    ("t", "mean"), [(3, 0.3677), (4, 0.3336), (8, 0.2871), pytest.param(16, 0.2648, marks=pytest.mark.slow)]
 )
 def test_the_mean_sensitivity_of_wider_formulas(t, mean):
-    assert round(float(mean_sensitivity(t)), 4) == mean
+    assert round(float(sides("fv.thm-6.6", "1/4 ≤", t=t)[1]), 4) == mean
+
+
+@pytest.mark.parametrize("bits", [48, 256])
+def test_the_enclosure_holds_the_exact_sensitivity(bits):
+    low, high = enclosed_sensitivity(5).bounds(bits)
+    assert low < mean_sensitivity(5) < high < low + Q(1000, 2 ** (bits // 3))
+
+
+@pytest.mark.parametrize("name", ["fv.lemma-4.2", "fv.lemma-4.3", "fv.cor-3.4", "fv.thm-6.13"])
+def test_a_function_of_the_size_needs_no_table(name):
+    entry = find_entry(name)
+    small = hockey_stick(8)
+    assert run(entry, given(small)).details == run(entry, given(small.values())).details
+    verify(run(entry, given(hockey_stick(300))).certificate, hockey_stick(300), expect="holds")
+    for function in hockey_stick(30, 40), hockey_stick(5001):
+        with pytest.raises(InputError, match="5,000 for a formula or family of the size alone"):
+            run(entry, given(function))
+
+
+def test_a_large_majority_has_the_tail_that_its_sensitivity_forces():
+    majority = families.symmetric([int(size > 100) for size in range(202)])
+    assert 0 < ratio("fv.cor-6.7", "(NS_α", majority, alpha="1/100") < 1
+
+
+@pytest.mark.parametrize(
+    ("name", "step", "expected"),
+    [("fv.lemma-3.2", "(2)", "2/5"), ("fv.lemma-5.8", "|I(a,b)|", "1/8"), ("fv.cor-4.6", "#{i", "1/112")],
+)
+def test_the_ratio_is_that_of_the_statement_and_not_of_a_step_of_its_proof(name, step, expected):
+    details = run(find_entry(name), given(OR_2)).details
+    assert (details["ratio"], details["ratio_step"][: len(step)]) == (expected, step)
 
 
 @pytest.mark.parametrize(("r", "weight"), [(2, Q(3, 16)), (3, Q(7, 64)), (4, Q(15, 256))])

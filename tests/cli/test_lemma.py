@@ -20,7 +20,9 @@ def table(tmp_path):
 
 def test_the_list_has_one_id_a_line(cli):
     assert [line["id"] for line in cli("lemma", "--list", "--json").lines] == list(entries())
-    assert "bciw.thm-2 [FILE] [L=…]" in cli("lemma", "--list").out
+    listed = cli("lemma", "--list").out
+    assert "fv.thm-5.10 [FILE] [epsilon=1/4] [s=…]" in listed
+    assert "FILE: polymatroid; up to 12 items." in listed
 
 
 def test_steps_show_both_sides_and_the_slack_with_the_items_names(cli, table, tmp_path):
@@ -73,12 +75,23 @@ def test_a_finite_core_is_never_shown_as_the_theorem(cli):
         (["bciw.claim-1", "a.json", "b.json"], "one file"),
         (["bciw.thm-3", "sample=[[9]]"], "not one of the items"),
         (["bciw.thm-3", "sample=1,2"], "must be a list"),
+        (["fv.thm-1.1"], "certify learn junta-submodular"),
+        (["bciw.def-2"], "--class xos"),
+        (["fv.lemma-6.4", "t=2"], "no function was given, and on a default one of 3 items"),
+        (["fv.lemma-6.4", "t=0"], "fv.lemma-6.4: t must be at least 1"),
+        (["bciw.thm-7", "eta=1e-300"], "at least 0.0001"),
+        (["bciw.thm-3", "epsilon=1e-300"], "at least 1e-18"),
     ],
 )
 def test_bad_usage(cli, words, complaint):
     run = cli("lemma", *words)
     assert run.code == 2
     assert complaint in run.err
+
+
+def test_the_table_names_the_step_behind_its_ratio(cli):
+    (row,) = cli("papers", "--only", "fv.cor-4.6", "--json").lines
+    assert (row["ratio"], row["ratio_step"]) == ("1/4", "#{i: τ_i ≥ ε} ≤ 8·log2(2/ε³)/ε")
 
 
 def test_the_certificate_never_replaces_the_input(cli, table):

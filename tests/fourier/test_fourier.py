@@ -2,13 +2,13 @@ import random
 import subprocess
 import sys
 from fractions import Fraction as F
-from itertools import permutations
+from itertools import permutations, product
 from math import comb
 
 import numpy as np
 import pytest
 
-from certify import fourier
+from certify import SetFunction, fourier
 from certify.core.errors import InputError, TooLarge
 from certify.core.sets import members, subsets
 from certify.core.values import Table
@@ -216,3 +216,29 @@ def test_small_tables_need_no_heavy_library(monkeypatch):
         "fourier.levels(Table.read(range(1 << 14))); print({'numba', 'flint'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda f: fourier.coefficients([0, 1]),
+        lambda f: fourier.influences([0, 1]),
+        lambda f: fourier.second_derivative([0, 1], 0, 0),
+        lambda f: fourier.derivative(f, "a"),
+        lambda f: fourier.project(f, {0}),
+        lambda f: fourier.levels(f).tail(1.5),
+        lambda f: fourier.levels(f).weight(0.5),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_refused(call):
+    with pytest.raises(InputError):
+        call(SetFunction.from_table([0, 1, 1, 1]))
+
+
+def test_symmetry_and_the_steepest_step_against_their_definitions():
+    for values in product((0, 3), repeat=8):
+        f = SetFunction.from_table(values)
+        assert fourier.is_symmetric(f) == (len({(x.bit_count(), v) for x, v in enumerate(values)}) == 4)
+        steps = [abs(values[x] - values[x ^ bit]) for x in range(8) for bit in (1, 2, 4)]
+        assert fourier.steepest_step(f) == max(steps)
+    assert fourier.steepest_step(fourier.BySize.of([0, 2, -3])) == 5

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from certify import families
-from certify.catalogue import Case, Column, Instance, given
+from certify.catalogue import Case, Column, Instance, any_item, ceiling, given, log
 from certify.catalogue.premises import UnmetPremise
 from certify.catalogue.steps import largest_ratio
 from certify.core.numbers import Exact, show_number
@@ -17,11 +17,6 @@ from certify.families.bciw_sketches import closest_linear
 
 NOT_SUBMODULAR = (0, 1, 1, 1, 1, 1, 2, 2)
 NOT_XOS = (0, 1, 1, 1, 1, 1, 1, 2)
-
-
-def any_item(n: int) -> SetFunction:
-    """min(1, |S|)."""
-    return families.symmetric([0] + [1] * n)
 
 
 def three_clauses() -> SetFunction:
@@ -59,10 +54,15 @@ def harmonic(n: int) -> Fraction:
     return sum((Fraction(1, k) for k in range(1, n + 1)), Fraction(0))
 
 
-def among(case: Case, chosen: Cells) -> tuple[Cells, Callable[[int], str]]:
+def sample_size(n: int, epsilon: Exact, delta: Exact) -> int:
+    """⌈(n/ε)·ln(n/δ)⌉."""
+    return ceiling(log(Fraction(n) / delta) * (Fraction(n) / epsilon))
+
+
+def marked(case: Case, chosen: Cells) -> tuple[Cells, Callable[[int], str]]:
     """The sets that a Boolean array marks, and the name of each by its place among them."""
     sets = np.flatnonzero(chosen)
-    return sets, lambda place: case.show(int(sets[place]))
+    return sets, case.among(sets)
 
 
 def masks(case: Case, name: str) -> list[int]:

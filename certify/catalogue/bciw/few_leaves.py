@@ -15,8 +15,8 @@ from certify.catalogue import (
     Obligation,
     Printed,
     Step,
+    any_item,
     at_most,
-    ceiling,
     choice,
     equal,
     exp,
@@ -25,13 +25,14 @@ from certify.catalogue import (
     larger,
     log,
     select,
+    supporting,
     up_to,
 )
 from certify.catalogue.bciw._common import (
-    among,
-    any_item,
+    marked,
     masks,
     most_leaves,
+    sample_size,
     singles,
     three_clauses,
     two_trees,
@@ -80,11 +81,13 @@ def _theorem_3(case: Case) -> Iterator[Step]:
     labels, leaves = _least_labels(case, _sample(case)), most_leaves(case.clauses)
     h, unseen = _hypothesis(labels), mask_of(i for i, label in enumerate(labels) if label is None)
     settled = (np.arange(1 << case.n) & case.pick(unseen, tightened=0) == 0) & (h <= case.values)
-    sets, name = among(case, settled)
+    sets, name = marked(case, settled)
     yield at_most("f(S) ≤ R·h(S) if S would change no h(i)", case.values[sets], h[sets] * leaves, name)
     n, epsilon, delta = case.n, case["epsilon"], case["delta"]
-    m = ceiling(log(Fraction(n) / delta) * (Fraction(n) / epsilon))
-    yield at_most("n·(1−ε/n)^m ≤ δ", exp(log(1 - Fraction(epsilon, n)) * m) * n, delta, f"m = {m}")
+    m = sample_size(n, epsilon, delta)
+    yield supporting(
+        at_most("n·(1−ε/n)^m ≤ δ", exp(log(1 - Fraction(epsilon, n)) * m) * n, delta, f"m = {m}")
+    )
 
 
 def _lemma_3(case: Case) -> Iterator[Step]:

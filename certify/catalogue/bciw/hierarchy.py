@@ -54,7 +54,7 @@ def _lemma_1(case: Case) -> Iterator[Step]:
         if (outer := certified(case.f, large)).status == "holds":
             yield fact(f"{small} ⇒ {large}", True, f"f is {large}")
         else:
-            inside = certified(case.f, small).status == "holds"
+            inside = case.is_in(small)
             reason = outer.explanation.split("\n")[0]
             yield fact(
                 f"{small} ⇒ {large}", not inside, f"f is {small}, but {reason}" if inside else "f is neither"

@@ -17,14 +17,17 @@ from certify.catalogue import (
     Form,
     Printed,
     Step,
+    accuracy,
     at_most,
     below,
     choice,
     given,
     number,
+    supporting,
     whole,
 )
 from certify.catalogue.bciw._common import NOT_XOS, linear_range, three_clauses
+from certify.core.budget import checkpoint
 from certify.core.errors import TooLarge
 from certify.core.numbers import Exact, show_number
 
@@ -38,19 +41,22 @@ def _theorem_7(case: Case) -> Iterator[Step]:
     gamma = 1 + Fraction(eta, case.pick(3, tightened=2))
     grid: list[Exact] = [1]
     while grid[-1] <= max(values[-1:], default=0):
+        checkpoint("listing the prices")
         grid.append(grid[-1] * gamma)
         if len(grid) > _MOST_PRICES:
             raise TooLarge(f"the grid has more than {_MOST_PRICES:,} prices; raise eta")
     thresholds = list(map(math.ceil, grid))
     for refused, group in groupby(values, partial(bisect_right, thresholds)):
         between = list(group)
-        yield at_most("a grid price q is bought: q ≤ f(S)", grid[refused - 1], between[0])
+        yield supporting(at_most("a grid price q is bought: q ≤ f(S)", grid[refused - 1], between[0]))
         yield below("the next is refused: f(S) < γ·q", between[-1], grid[refused])
     low, high, weights = linear_range(case, case["p"])
     beta = case["beta"] or high
     case.require(high <= beta, "w ≤ f^p ≤ β·w for some w", f"the least such β is {show_number(high)}")
-    yield at_most("v = β·w allows each sale: 1 ≤ min v(S)/f(S)^p", 1, Fraction(beta) / high, weights)
-    yield at_most("v = β·w allows each refusal: max v(S)/f(S)^p ≤ β", Fraction(beta) / low, beta)
+    yield supporting(
+        at_most("v = β·w allows each sale: 1 ≤ min v(S)/f(S)^p", 1, Fraction(beta) / high, weights)
+    )
+    yield supporting(at_most("v = β·w allows each refusal: max v(S)/f(S)^p ≤ β", Fraction(beta) / low, beta))
     yield at_most("γ² ≤ 1 + η", gamma**2, 1 + eta)
 
 
@@ -79,7 +85,7 @@ def _doubling_steps(form: Form, highest: int, reading: str = "powers") -> Iterat
     grid: Sequence[Exact] = form.pick(_powers(highest), tightened=_powers(highest // 2), printed=printed)
     values, name = np.arange(highest + 1), lambda v: f"the value {v}, H = {highest}"
     bought = _highest_bought(grid, highest)
-    yield at_most("u ≤ f(i)", bought, values, name)
+    yield supporting(at_most("u ≤ f(i)", bought, values, name))
     yield at_most("f(i) ≤ 2u", values, 2 * bought, name)
 
 
@@ -97,7 +103,7 @@ ENTRIES = [
         _theorem_7,
         lambda: [given(three_clauses()), given(NOT_XOS, eta="1/4", p=1, beta=3)],
         premises=("valuation", "whole"),
-        parameters={"eta": number(1, most=1, positive=True), "p": whole(2, 1, 16), "beta": number(None, 1)},
+        parameters={"eta": accuracy(1), "p": whole(2, 1, 16), "beta": number(None, 1)},
         core_of="Such functions are PMAC-learnable from prices alone, to the factor (1+η)·β^(1/p).",
     ),
     Entry(

@@ -12,35 +12,36 @@ from certify.catalogue import (
     Entry,
     Printed,
     Step,
+    accuracy,
+    any_item,
     at_most,
     below,
-    ceiling,
     equal,
     exp,
     given,
     lists,
     log,
     number,
+    supporting,
     whole,
 )
 from certify.catalogue.bciw._common import (
     NOT_XOS,
-    among,
-    any_item,
     harmonic,
     linear_range,
+    marked,
     masks,
+    sample_size,
     three_clauses,
     xos_instances,
 )
 from certify.catalogue.cases import Form
-from certify.catalogue.premises import certified
 from certify.core.errors import InputError
 from certify.core.limits import MAX_ITEMS
 from certify.core.numbers import Exact, show_number
 
 SETS = lists(None, whole(None, 1, MAX_ITEMS), depth=2)
-PROBABILITY = number("1/10", most=Fraction(99, 100), positive=True)
+PROBABILITY = accuracy("1/10", Fraction(1, 10**18), Fraction(99, 100))
 _SLACK = number(1, positive=True)
 
 
@@ -63,10 +64,12 @@ def _solution(case: Case, ratio: Exact) -> Iterator[Step]:
     if case.form is not Form.PRINTED:
         case.require(min(case["v"]) >= 0, "v ≥ 0", f"v has the weight {show_number(min(case['v']))}")
     hypothesis = v / cap
-    yield at_most("0 ≤ h(S)^p", 0, hypothesis, case.show)
-    good, name_of = among(case, heads & tails)
-    yield at_most("h(S)^p ≤ f(S)^p where v meets both", hypothesis[good], target[good], name_of)
-    yield at_most("f(S)^p ≤ (R+s)·h(S)^p where v meets both", target[good], hypothesis[good] * cap, name_of)
+    yield supporting(at_most("0 ≤ h(S)^p", 0, hypothesis, case.show))
+    good, name_of = marked(case, heads & tails)
+    yield supporting(at_most("h(S)^p ≤ f(S)^p where v meets both", hypothesis[good], target[good], name_of))
+    yield supporting(
+        at_most("f(S)^p ≤ (R+s)·h(S)^p where v meets both", target[good], hypothesis[good] * cap, name_of)
+    )
 
 
 def _algorithm_1(case: Case) -> Iterator[Step]:
@@ -87,7 +90,7 @@ def _claim_a2(case: Case) -> Iterator[Step]:
 
 
 def _theorem_1_upper(case: Case) -> Iterator[Step]:
-    xos = certified(case.f, "xos").status == "holds"
+    xos = case.is_in("xos")
     ratio = case.n if xos else case.n * harmonic(case.n) ** 2
     yield from _separates(case, linear_range(case, 2), case.pick(ratio, tightened=ratio - 1))
 
@@ -95,10 +98,10 @@ def _theorem_1_upper(case: Case) -> Iterator[Step]:
 def _claim_a1(case: Case) -> Iterator[Step]:
     zero, sets = case.values.equals(0), np.arange(1 << case.n)
     union = case.pick(int(np.bitwise_or.reduce(sets[zero])), tightened=(1 << case.n) - 1)
-    inside, name = among(case, sets & ~union == 0)
+    inside, name = marked(case, sets & ~union == 0)
     yield equal("f(S) = 0 inside the union of the zero sets", case.values[inside], 0, name)
     n, epsilon, delta = case.n, case["epsilon"], case["delta"]
-    m = ceiling(log(Fraction(n) / delta) * (Fraction(n) / epsilon))
+    m = sample_size(n, epsilon, delta)
     yield at_most("n·(1−ε)^(m/n) ≤ δ", exp(log(1 - epsilon) * Fraction(m, n)) * n, delta, f"m = {m}")
 
 

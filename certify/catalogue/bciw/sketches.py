@@ -12,20 +12,21 @@ from certify.catalogue import (
     Obligation,
     Printed,
     Step,
+    any_item,
     at_most,
     equal,
     given,
     larger,
     log,
+    supporting,
     up_to,
     whole,
 )
 from certify.catalogue.bciw._common import (
     NOT_XOS,
-    among,
-    any_item,
     harmonic,
     linear_range,
+    marked,
     singles,
     three_clauses,
     xos_instances,
@@ -46,7 +47,7 @@ WORST_GAPS: dict[int, Exact] = {2: 1, 3: Fraction(4, 3), 4: Fraction(3, 2)}
 
 def _claim_1(case: Case) -> Iterator[Step]:
     low, high, weights = linear_range(case, 2)
-    yield at_most("max w(S)/f(S)² ≤ 1", 1 / Fraction(low), 1, weights)
+    yield supporting(at_most("max w(S)/f(S)² ≤ 1", 1 / Fraction(low), 1, weights))
     yield at_most("max f(S)²/w(S) ≤ n", high, case.pick(case.n, tightened=case.n - 1))
 
 
@@ -77,7 +78,7 @@ def _subadditive_xos(case: Case) -> Iterator[Step]:
     bound = log(case.n) if case.form is Form.PRINTED else case.pick(harmonic(case.n), tightened=Fraction(1))
     yield at_most(f"max f(S)/g(S) ≤ {name}", _gap(case), bound)
     low, high, weights = linear_range(case, 2)
-    yield at_most("max w(S)/f(S)² ≤ 1", 1 / Fraction(low), 1, weights)
+    yield supporting(at_most("max w(S)/f(S)² ≤ 1", 1 / Fraction(low), 1, weights))
     yield at_most(f"max f(S)²/w(S) ≤ n·({name})²", high, bound * bound * case.n)
 
 
@@ -102,8 +103,8 @@ def _worst_gaps(form: Form) -> Iterator[smt.Script]:
 def _ellipsoid(case: Case) -> Iterator[Step]:
     weights, rounds = ellipsoid_weights(singles(case), farthest_clause(case.clauses))
     linear, squares = Column.over_sets(weights), case.values**2
-    yield at_most("the iteration ends, with w ≥ 0", 0, min(weights), f"round {rounds}")
-    yield at_most("w(S) ≤ f(S)²", linear, squares, case.show)
+    yield supporting(at_most("the iteration ends, with w ≥ 0", 0, min(weights), f"round {rounds}"))
+    yield supporting(at_most("w(S) ≤ f(S)²", linear, squares, case.show))
     yield at_most(
         "f(S)² ≤ (n+1)·w(S)", squares, linear * case.pick(case.n + 1, tightened=case.n - 1), case.show
     )
@@ -113,12 +114,12 @@ def _theorem_2(case: Case) -> Iterator[Step]:
     degree, count = case["L"], len(case.clauses)
     table = terms.TermSource(mean_of_powers(case.clauses, degree), case.n).tabulate()
     polynomial, target = Column.of(table), case.values**degree
-    yield at_most("F(S) ≤ f(S)^L", polynomial, target, case.show)
+    yield supporting(at_most("F(S) ≤ f(S)^L", polynomial, target, case.show))
     factor = case.pick(count, tightened=count - 1)
     yield at_most("f(S)^L ≤ R·F(S)", target, polynomial * factor, lambda s: f"{case.show(s)}, R = {count}")
     features, sizes = Column.of(fourier.moebius(table)), set_sizes(case.n)
-    yield at_most("0 ≤ the weight of the feature [T ⊆ S]", 0, features, case.show)
-    absent, name = among(case, (sizes == 0) | (sizes > degree))
+    yield supporting(at_most("0 ≤ the weight of the feature [T ⊆ S]", 0, features, case.show))
+    absent, name = marked(case, (sizes == 0) | (sizes > degree))
     yield equal("that weight is 0 unless 1 ≤ |T| ≤ L", features[absent], 0, name)
 
 

@@ -1,42 +1,21 @@
 """Quantities that several entries need, each for all sets at once."""
 
 from collections.abc import Callable, Iterable, Iterator
-from fractions import Fraction
-from functools import cache
 from itertools import combinations, permutations
 from typing import Any
 
 import numpy as np
 
 from certify import fourier
-from certify.catalogue import Case, Column, Form, Real, Step, number, power
-from certify.catalogue.parameters import Parameter
-from certify.catalogue.premises import certified
-from certify.catalogue.reals import Side
+from certify.catalogue import Case, Column, Form, Real, Step, power
+from certify.catalogue.reals import Side, remembered
 from certify.core.budget import checkpoint
-from certify.core.errors import InputError
 from certify.core.numbers import Exact
 from certify.core.setfunction import SetFunction
 from certify.core.sets import set_sizes
 from certify.core.values import Cells
 
-_FRACTION = number(None, most=1, positive=True)
-
-
-def accuracy(default: str) -> Parameter:
-    """ε or δ. The lower limit keeps numbers such as 9^(1/ε) within reach."""
-
-    def read(value: Any, name: str) -> Any:
-        if (result := _FRACTION.read(value, name)) < Fraction(1, 10_000):
-            raise InputError(f"{name} must be at least 0.0001")
-        return result
-
-    return Parameter(default, read)
-
-
-def is_in(case: Case, name: str) -> bool:
-    """Whether the function is in a class that only some of the steps assume."""
-    return certified(case.f, name).status == "holds"
+UNIT_SUBMODULAR = ("submodular", "unit")
 
 
 def holding(n: int, mask: int) -> Cells:
@@ -47,11 +26,6 @@ def holding(n: int, mask: int) -> Cells:
 def item(case: Case, i: int) -> str:
     """One item's name."""
     return case.show(1 << i)[1:-1]
-
-
-def among(case: Case, sets: Cells, prefix: str = "") -> Callable[[int], str]:
-    """Words for the places of an array that has one entry for each of ``sets``."""
-    return lambda place: prefix + case.show(int(sets[place]))
 
 
 def spectrum(function: fourier.Function) -> Column:
@@ -101,17 +75,11 @@ def power_mean(values: Column, exponent: Exact) -> Side:
     if not rest:
         return exact
 
-    @cache
-    def ball(precision: int) -> Any:
+    def compute(bits: int) -> Any:
         checkpoint("enclosing an influence")
         return sum(term.compute() for term in rest)
 
-    def compute() -> Any:
-        from flint import ctx
-
-        return ball(ctx.prec)
-
-    return Real(compute) + exact
+    return remembered(compute) + exact
 
 
 def on_each(

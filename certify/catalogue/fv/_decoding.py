@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certify.catalogue import Column, Step, at_most, equal, select
+from certify.catalogue import Column, Step, at_most, equal, select, supporting
 from certify.core.numbers import Exact
 from certify.core.setfunction import SetFunction
 from certify.core.values import Cells
@@ -57,4 +57,5 @@ def guessing(k: int) -> Iterator[Step]:
         ones = bits.reshape(-1, 1 << q, points).sum(axis=0)
         errors = np.minimum(ones, (1 << points - q) - ones).sum()
         text = f"at k = {k}, over every h, q labels leave an expected error ≥ (1 − q/2^k)/2"
-        yield at_most(text, Fraction(points - q, 2 * points), Fraction(int(errors), bits.size), f"q = {q}")
+        least = Fraction(points - q, 2 * points)
+        yield supporting(at_most(text, least, Fraction(int(errors), bits.size), f"q = {q}"))

@@ -4,17 +4,12 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from certify import families
-from certify.catalogue import Instance, given
+from certify.catalogue import Instance, any_item, given
 from certify.core.setfunction import SetFunction
 from certify.families.fv_embeddings import dnf_to_xos, middle_layer, monotone_dnf, talagrand_dnf
 from certify.families.fv_examples import hockey_stick
 
 XOR = [0, 1, 1, 0]
-
-
-def any_item(n: int) -> SetFunction:
-    """OR: 1 on every set but the empty one."""
-    return families.symmetric([0] + [1] * n)
 
 
 def unit(function: SetFunction) -> SetFunction:

@@ -14,6 +14,7 @@ from certify.catalogue import (
     Obligation,
     Step,
     Theorem,
+    any_item,
     at_most,
     belongs,
     below,
@@ -22,10 +23,11 @@ from certify.catalogue import (
     larger,
     lists,
     sqrt,
+    supporting,
     up_to,
 )
 from certify.catalogue.fv import _samples as samples
-from certify.catalogue.fv._analysis import is_in, spectrum
+from certify.catalogue.fv._analysis import spectrum
 from certify.catalogue.parameters import Parameter
 from certify.core.errors import TooLarge
 from certify.core.numbers import parameter
@@ -51,9 +53,9 @@ def _complexity(case: Case) -> Iterator[Step]:
     for mask in range(len(values)):
         weights, where = rademacher_clause(vectors, mask), f"A = {f.ground.show(mask)}"
         clause = Column.over_sets(weights)
-        yield at_most("the clause of A has no negative weight", 0, min(weights, default=0), where)
+        yield supporting(at_most("the clause of A has no negative weight", 0, min(weights, default=0), where))
         yield equal("it reaches R_V on A", clause.at(mask), values.at(mask), where)
-        yield at_most("it is nowhere above R_V", clause, values, where)
+        yield supporting(at_most("it is nowhere above R_V", clause, values, where))
 
 
 def _two_vectors(form: Form) -> Iterator[smt.Script]:
@@ -94,7 +96,7 @@ def _separation(case: Case) -> Iterator[Step]:
     values = separating_example().values()
     values[-1] = case.pick(values[-1], tightened=Fraction(4, 5))
     yield belongs("f is monotone, and f(∅) = 0", values, "valuation")
-    yield at_most("f ≤ 1, so no step exceeds 1", values, 1)
+    yield supporting(at_most("f ≤ 1, so no step exceeds 1", values, 1))
     yield belongs("f is self-bounding", values, "self-bounding")
     yield below("f({1}) + f({2,3}) < f({1,2,3})", values[0b001] + values[0b110], values[0b111])
     yield belongs("f is not XOS", values, "xos", inside=False)
@@ -106,17 +108,19 @@ def _other_classes(case: Case) -> Iterator[Step]:
         yield at_most(
             "W^{>d} ≤ √n / (4(d+1))", levels.tail(d), sqrt(n) * Fraction(1, 4 * (d + 1)), f"d = {d}"
         )
-    if is_in(case, "coverage"):
+    if case.is_in("coverage"):
         for d in range(n + 1):
             bound = Fraction(1, case.pick(2, tightened=8) << d)
             yield at_most("W^{>d} ≤ 2^(−d−1), as f is a coverage function", levels.tail(d), bound, f"d = {d}")
         yield at_most("Σ |f̂(S)| ≤ 2, as f is a coverage function", abs(spectrum(case.table)).sum(), 2)
     parity = families.symmetric([Fraction(1 + size % 2, 2) for size in range(n + 1)])
     values = Column.of(parity.table())
-    yield at_most(
-        "(1 + |x| mod 2)/2 is subadditive: its largest value ≤ twice its least",
-        values.max(),
-        2 * values.min(),
+    yield supporting(
+        at_most(
+            "(1 + |x| mod 2)/2 is subadditive: its largest value ≤ twice its least",
+            values.max(),
+            2 * values.min(),
+        )
     )
     yield equal("it has W^n = 1/16", fourier.levels(parity).weight(n), Fraction(1, 16))
 
@@ -149,7 +153,7 @@ ENTRIES = [
         "fv.thm-A.2",
         "If V holds every clause of an XOS function f under every choice of signs, then R_V = f.",
         _as_complexity,
-        lambda: samples.each([*samples.unit_xos(), samples.any_item(9)]),
+        lambda: samples.each([*samples.unit_xos(), any_item(9)]),
         premises=("xos",),
     ),
     Entry(

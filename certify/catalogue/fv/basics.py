@@ -26,7 +26,7 @@ from certify.catalogue import (
     up_to,
 )
 from certify.catalogue.fv import _samples as samples
-from certify.catalogue.fv._analysis import among, curvatures, is_in, on_each, slope, spectrum
+from certify.catalogue.fv._analysis import curvatures, on_each, slope, spectrum
 from certify.catalogue.fv._symbolic import drop, positive_parts, refutation
 from certify.core.setfunction import SetFunction
 from certify.core.sets import Ground
@@ -38,7 +38,7 @@ def _notation(case: Case) -> Iterator[Step]:
     weight = sum(fourier.levels(case.table).weights[case.pick(0, tightened=1) :])
     yield equal("Σ W^j = ‖f‖²", weight, (case.values**2).mean())
     yield equal("f = Σ f̂(S)·χ_S", fourier.from_coefficients(coefficients.table()), case.values, case.show)
-    submodular = is_in(case, "submodular")
+    submodular = case.is_in("submodular")
     for size in range(case.n):
         junta = (1 << size) - 1
         averaged = fourier.project(case.table, junta)
@@ -57,15 +57,15 @@ def _derivative_formulas(case: Case) -> Iterator[Step]:
         yield equal(text, spectrum(slope(case, i).table()), case.pick(-2, tightened=2) * shifted, case.show)
     for _, _, x, curvature in curvatures(case):
         text = "∂_ij f = 4 Σ f̂(S)·χ_(S−i−j), over the S that hold both"
-        yield equal(text, spectrum(curvature.table()), 4 * coefficients[x], among(case, x))
+        yield equal(text, spectrum(curvature.table()), 4 * coefficients[x], case.among(x))
 
 
 def _derivatives(case: Case) -> Iterator[Step]:
     yield from _derivative_formulas(case)
     rising = all(slope(case, i).min() >= 0 for i in range(case.n))
-    yield fact("f is monotone exactly if every ∂_i f ≥ 0", rising == is_in(case, "monotone"))
+    yield fact("f is monotone exactly if every ∂_i f ≥ 0", rising == case.is_in("monotone"))
     concave = all(curvature.max() <= 0 for *_, curvature in curvatures(case))
-    yield fact("f is submodular exactly if every ∂_ij f ≤ 0", concave == is_in(case, "submodular"))
+    yield fact("f is submodular exactly if every ∂_ij f ≤ 0", concave == case.is_in("submodular"))
 
 
 def _drops(case: Case) -> Column:
@@ -75,12 +75,12 @@ def _drops(case: Case) -> Column:
 
 def _self_bounding(case: Case) -> Iterator[Step]:
     f, drops = case.values, _drops(case)
-    steepest = max(abs(slope(case, i)).max() for i in range(case.n))
+    steepest = fourier.steepest_step(case.table)
     yield at_most("(i), once f is divided by its maximum: |∂_i f| ≤ max f", steepest, f.max())
     yield at_most(
         "(ii) with a = 2: the drops from x ≤ 2 f(x)", drops, case.pick(2, tightened=1) * f, case.show
     )
-    if is_in(case, "monotone"):
+    if case.is_in("monotone"):
         yield at_most("(ii) with a = 1, as f is monotone", drops, f, case.show)
     yield at_most("max f ≤ 4 E f", f.max(), 4 * f.mean())
 

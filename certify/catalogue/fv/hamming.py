@@ -89,23 +89,19 @@ def _hard_to_learn(case: Case) -> Iterator[Step]:
     yield from guessing(min(case.n, 3))
 
 
-def _witness(r: int, form: Form) -> Iterator[Step]:
+def _witness(r: int) -> Iterator[Step]:
     f = hamming(r=r)
-    expected = Column.of(np.arange(1, f.n + 1) == 1 << r - 1) * Fraction(
-        f.n + form.pick(0, tightened=1), 4**r
-    )
+    expected = Column.of(np.arange(1, f.n + 1) == 1 << r - 1) * Fraction(f.n, 4**r)
     text = "the embedding of h = 0 has all its non-constant weight, (2^r − 1)/4^r, on level 2^(r−1)"
     yield equal(text, fourier.levels(f).weights[1:], expected, lambda place: f"r = {r}, level {place + 1}")
 
 
 def _degree(case: Case) -> Iterator[Step]:
-    levels, scale = (
-        fourier.levels(case.table),
-        case["a"] * Fraction(case.values.mean(), case.pick(2, tightened=3)),
-    )
+    levels = fourier.levels(case.compact)
+    scale = case["a"] * Fraction(fourier.mean(case.compact), case.pick(2, tightened=3))
     for d in range(case.n + 1):
         yield at_most("W^{>d} ≤ a·E f / (2(d+1))", levels.tail(d), scale / (d + 1), f"d = {d}")
-    yield from _witness(case["r"], Form.DEFAULT)
+    yield from _witness(case["r"])
 
 
 ENTRIES = [
@@ -167,5 +163,6 @@ ENTRIES = [
         parameters={"a": number(1), "r": whole(3, 2, 4)},
         core_of="Some self-bounding function into [0, 1] has deg_ε = Ω(1/ε²).",
         derived="The witness h = 0 with its weight, and the constant of the upper bound.",
+        by_size=True,
     ),
 ]

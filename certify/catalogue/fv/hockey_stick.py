@@ -23,6 +23,7 @@ from certify.catalogue import (
     fact,
     given,
     sqrt,
+    supporting,
     whole,
 )
 from certify.core.numbers import Exact
@@ -57,9 +58,14 @@ def _facts(case: Case) -> Iterator[Step]:
     slopes = Column.of(fourier.derivative(values, 0))
     expected = Column.of(np.clip(k - 2 * np.arange(k), 0, case.pick(2, tightened=1))) / k
     yield equal("∂_i hs_k = min(2, max(0, k − 2u))/k", slopes, expected, "u = {}".format)
-    yield at_most("hs_k is monotone", 0, slopes, "u = {}".format)
-    yield at_most(
-        "hs_k is submodular: its derivative does not rise with u", slopes[1:], slopes[:-1], "u = {}".format
+    yield supporting(at_most("hs_k is monotone", 0, slopes, "u = {}".format))
+    yield supporting(
+        at_most(
+            "hs_k is submodular: its derivative does not rise with u",
+            slopes[1:],
+            slopes[:-1],
+            "u = {}".format,
+        )
     )
     yield equal("hs_k runs from 0 to 1", [values.at(0), values.at(k)], [0, 1])
     closed = [coefficient(k, size) for size in range(1, k + 1)]

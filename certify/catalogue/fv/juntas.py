@@ -18,21 +18,22 @@ from certify.catalogue import (
     Obligation,
     Step,
     Theorem,
+    accuracy,
+    any_item,
     at_most,
     equal,
     given,
     number,
     power,
     select,
+    supporting,
     up_to,
     whole,
 )
 from certify.catalogue.fv import _samples as samples
 from certify.catalogue.fv._analysis import (
-    accuracy,
-    among,
+    UNIT_SUBMODULAR,
     holding,
-    is_in,
     item,
     power_mean,
     slope,
@@ -46,11 +47,9 @@ from certify.core.numbers import Exact, show_number
 from certify.core.sets import mask_of, members, set_sizes
 from certify.engines import smt
 
-_UNIT_SUBMODULAR = ("submodular", "unit")
-
 
 def _influences(case: Case) -> Iterator[Step]:
-    coefficients, monotone = spectrum(case.table), is_in(case, "monotone")
+    coefficients, monotone = spectrum(case.table), case.is_in("monotone")
     squares, influences = coefficients**2, fourier.influences(case.table)
     for i, influence in enumerate(influences):
         weight, where = squares[holding(case.n, 1 << i)].sum(), f"i = {item(case, i)}"
@@ -82,15 +81,17 @@ def _friedgut(case: Case) -> Iterator[Step]:
         # Equality needs a constant derivative, and no enclosure could settle that.
         norm = half.max() ** 2 if half.max() == half.min() else power(influence, 2 / kappa)
         bound = norm * ((kappa - 1) ** (1 - d) / case.pick(1, tightened=2))
-        yield at_most(
-            "the weight up to level d that holds i ≤ (κ−1)^(1−d)·(Inf_i^κ)^(2/κ)", low, bound, where
+        yield supporting(
+            at_most("the weight up to level d that holds i ≤ (κ−1)^(1−d)·(Inf_i^κ)^(2/κ)", low, bound, where)
         )
         if abs(half).max() <= 1:
-            yield at_most(
-                "its square ≤ 9^(d−1)·(Inf_i¹)³, as |∂_i f| ≤ 2",
-                low**2,
-                9 ** (d - 1) * abs(half).mean() ** 3,
-                where,
+            yield supporting(
+                at_most(
+                    "its square ≤ 9^(d−1)·(Inf_i¹)³, as |∂_i f| ≤ 2",
+                    low**2,
+                    9 ** (d - 1) * abs(half).mean() ** 3,
+                    where,
+                )
             )
     total: Side = sum(influences)
     alpha = power((kappa - 1) ** (d - 1) * epsilon**2 / 2 / total, kappa / (2 - kappa))
@@ -102,13 +103,13 @@ def _friedgut(case: Case) -> Iterator[Step]:
         epsilon**2,
         where,
     )
-    yield at_most("|I| ≤ Inf^κ / α", junta.bit_count(), Fraction(1) * total / alpha, where)
+    yield at_most("|I| ≤ Inf^κ / α", junta.bit_count(), total * power(alpha, -1), where)
 
 
 def _total_influence(case: Case) -> Iterator[Step]:
     total, mean = sum(fourier.influences(case.table, 1)), case.values.mean()
     yield at_most("Inf¹ ≤ E f", total, case.pick(Fraction(1), tightened=Fraction(9, 10)) * mean)
-    if is_in(case, "additive"):
+    if case.is_in("additive"):
         yield equal("Inf¹ = E f, as f is additive", total, mean)
     scale = max(1, case.values.max())
     powers: Side = sum(power_mean(slope(case, i) / scale, _kappa(case)) for i in range(case.n))
@@ -169,9 +170,9 @@ def _few_noticed(case: Case) -> Iterator[Step]:
     )
     for i, influence in enumerate(influences):
         sets = holding(case.n, 1 << i)
-        where = among(case, sets, f"i = {item(case, i)}, S = ")
-        yield at_most("|f̂(S)| ≤ Inf_i¹ for i in S", abs(coefficients[sets]), influence, where)
-    yield at_most("Inf¹ ≤ 2 E f", sum(influences), case.pick(2, tightened=1) * case.values.mean())
+        where = case.among(sets, f"i = {item(case, i)}, S = ")
+        yield supporting(at_most("|f̂(S)| ≤ Inf_i¹ for i in S", abs(coefficients[sets]), influence, where))
+    yield supporting(at_most("Inf¹ ≤ 2 E f", sum(influences), case.pick(2, tightened=1) * case.values.mean()))
     noticed = _noticed(coefficients, case.n, a**2, b)
     yield at_most(
         "|I(a,b)| ≤ 2/min(a,b)", noticed.bit_count(), Fraction(2, min(a, b)), f"I = {case.show(noticed)}"
@@ -187,7 +188,7 @@ def _influence_of_submodular(form: Form) -> Iterator[smt.Script]:
 
 
 def _pair_weights(case: Case) -> Iterator[Step]:
-    coefficients, monotone = spectrum(case.table), is_in(case, "monotone")
+    coefficients, monotone = spectrum(case.table), case.is_in("monotone")
     squares = coefficients**2
     for pair in map(mask_of, combinations(range(case.n), 2)):
         weight, size = squares[holding(case.n, pair)].sum(), -coefficients.at(pair)
@@ -216,7 +217,9 @@ def _selection(case: Case) -> Iterator[Step]:
     case.require(s >= best.bit_count(), "within ε/2 of a function of s items", reason)
     a_squared, b = Fraction(epsilon**2, 16 * s), Fraction(epsilon**2, 4 * s * s)
     least, most = _noticed(coefficients, n, a_squared, b), _noticed(coefficients, n, a_squared / 4, b / 2)
-    yield at_most("b² ≤ a², so estimates to ±b/4 give I(a,b) ⊆ I ⊆ I(a/2,b/2)", b**2, a_squared, f"s = {s}")
+    yield supporting(
+        at_most("b² ≤ a², so estimates to ±b/4 give I(a,b) ⊆ I ⊆ I(a/2,b/2)", b**2, a_squared, f"s = {s}")
+    )
     yield at_most("|I(a/2,b/2)| ≤ 16s²/ε²", most.bit_count(), Fraction(16 * s * s, epsilon**2), f"s = {s}")
     share = Fraction(1, case.pick(2, tightened=3))
     for junta in best, (1 << n) - 1:
@@ -226,7 +229,8 @@ def _selection(case: Case) -> Iterator[Step]:
             pairs = -sum(coefficients.at(1 << i | 1 << j) for i in lost for j in members(junta) if j != i)
             text = "‖f_J − f_(I∩J)‖² ≤ Σ over J−I of f̂({i})² + ½ Σ_j |f̂({i,j})|"
             where = f"I = {case.show(kept)}, J = {case.show(junta)}"
-            yield at_most(text, inside.at(junta) - inside.at(junta & kept), singles + share * pairs, where)
+            distance = inside.at(junta) - inside.at(junta & kept)
+            yield supporting(at_most(text, distance, singles + share * pairs, where))
     yield at_most(
         "‖f − f_I‖² ≤ ε² for I(a,b), and so for any larger I",
         errors.at(least),
@@ -313,7 +317,7 @@ ENTRIES = [
         "b for some j. It has at most 2/min(a,b) items.",
         _few_noticed,
         lambda: samples.each(samples.unit_submodular()),
-        premises=_UNIT_SUBMODULAR,
+        premises=UNIT_SUBMODULAR,
         parameters={"a": number("1/8", positive=True), "b": number("1/8", positive=True)},
         proofs=(
             Obligation(
@@ -332,7 +336,7 @@ ENTRIES = [
         "If f is monotone, 1/4 replaces the 1/2.",
         _pair_weights,
         lambda: samples.each(samples.unit_submodular()),
-        premises=_UNIT_SUBMODULAR,
+        premises=UNIT_SUBMODULAR,
         proofs=(
             Obligation(
                 "curvature",
@@ -351,8 +355,8 @@ ENTRIES = [
         "Let submodular f into [0, 1] be within ε/2 of a function of s items (by default, the least s). "
         + _SELECTION,
         _selection,
-        lambda: [*samples.each(samples.unit_submodular()), given(samples.any_item(2), s=5)],
-        premises=_UNIT_SUBMODULAR,
+        lambda: [*samples.each(samples.unit_submodular()), given(any_item(2), s=5)],
+        premises=UNIT_SUBMODULAR,
         parameters={"epsilon": accuracy("1/4"), "s": whole(None, 1, 1_000_000)},
         core_of="Random examples, polynomially many in s, 1/ε and log n, find such a set I with high "
         "probability.",
@@ -365,7 +369,7 @@ ENTRIES = [
         f"of s items. {_SELECTION}",
         _selection,
         lambda: samples.each(samples.unit_submodular(), epsilon="1/2"),
-        premises=_UNIT_SUBMODULAR,
+        premises=UNIT_SUBMODULAR,
         parameters={"epsilon": accuracy("1/4")},
         core_of="s = O(log(1/ε)/ε²) always suffices, so the size of I does not depend on n.",
         derived="The thresholds a and b, and the constant 16.",

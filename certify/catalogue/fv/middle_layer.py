@@ -17,6 +17,7 @@ from certify.catalogue import (
     equal,
     given,
     sqrt,
+    supporting,
     up_to,
     whole,
 )
@@ -36,6 +37,10 @@ from certify.families.fv_embeddings import (
 from certify.families.fv_examples import hockey_stick
 
 
+def _decoding_factor(k: int, t: int) -> int:
+    return 16 * t * t << 2 * t - k
+
+
 def _embedded(case: Case) -> Iterator[Step]:
     k, t = case.n, middle_layer_width(case.n)
     stick, built = Column.of(hockey_stick(2 * t).table()), middle_layer(case.f)
@@ -44,11 +49,11 @@ def _embedded(case: Case) -> Iterator[Step]:
     yield equal("β maps into the middle layer", set_sizes(2 * t)[places], t, case.show)
     yield equal("f(β(y)) = 1 − (1 − h(y))/(2t)", values[places], 1 - (1 - case.values) / (2 * t), case.show)
     yield belongs("f is monotone and submodular, and f(∅) = 0", f, "polymatroid")
-    yield at_most("f ≤ 1", values, 1, f.ground.show)
+    yield supporting(at_most("f ≤ 1", values, 1, f.ground.show))
     embedding = Embedding(
         f, truth_table(case.f), places, 1 - Fraction(1, 4 * t), lambda g: middle_layer_decode(g, k)
     )
-    factor = 16 * t * t << 2 * t - k
+    factor = _decoding_factor(k, t)
     yield from decoding(embedding, factor, 2, "16t²·2^(2t−k)·‖f − g‖²")
     yield at_most("16t²·2^(2t−k) ≤ 128·t^(5/2)", factor, 128 * sqrt(t**5), f"t = {t}")
 
@@ -92,8 +97,8 @@ def _every_width(form: Form) -> Iterator[smt.Script]:
 
 def _hard_to_learn(case: Case) -> Iterator[Step]:
     k, t = case["k"], middle_layer_width(case["k"])
-    yield at_most("the middle layer has room: 2^k ≤ C(2t,t)", 1 << k, comb(2 * t, t), f"t = {t}")
-    error = (16 * t * t << 2 * t - k) * sqrt(Fraction(1, t**5)) * Fraction(1, case.pick(512, tightened=64))
+    yield supporting(at_most("the middle layer has room: 2^k ≤ C(2t,t)", 1 << k, comb(2 * t, t), f"t = {t}"))
+    error = _decoding_factor(k, t) * sqrt(Fraction(1, t**5)) * Fraction(1, case.pick(512, tightened=64))
     yield at_most("the decoding error 16t²·2^(2t−k)·ε² ≤ 1/4", error, Fraction(1, 4), f"t = {t}")
     yield from guessing(min(k, 3))
 

@@ -1,9 +1,10 @@
 """Section 6.2: noise sensitivity, Talagrand's DNF, and the tail that sensitivity forces."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import product
 from math import comb
+from typing import Any
 
 import numpy as np
 
@@ -24,12 +25,14 @@ from certify.catalogue import (
 )
 from certify.catalogue.fv import _samples as samples
 from certify.catalogue.fv._analysis import on_each
+from certify.catalogue.reals import Side, remembered
 from certify.core.budget import checkpoint
 from certify.core.numbers import Exact
 from certify.core.values import Table
-from certify.families.fv_embeddings import talagrand_dnf
+from certify.families.fv_embeddings import MOST_TALAGRAND_WIDTH, talagrand_dnf
 
 _WIDEST_TABULATED = 4
+_WIDEST_EXACT = 6
 
 
 def _disagreement(table: Table, alpha: Exact) -> Exact:
@@ -55,21 +58,52 @@ def _formula_for_all(form: Form) -> Iterator[Step]:
         )
 
 
-def mean_sensitivity(t: int) -> Exact:
-    """The mean of NS_{1/t} over all of Talagrand's DNFs, by the sizes of x, y and x ∩ y.
+def _sensitivity_sum(t: int, kind: Callable[[int], Any], rarest: int) -> tuple[Any, Fraction]:
+    """Half the mean sensitivity, by the sizes of x, y and x ∩ y, in numbers of this kind.
+
+    Sizes with fewer than ``rarest`` ways may be left out. Their total probability comes second.
+    """
+    n, terms, draws, total = t * t, 1 << t, t ** (2 * t), kind(0)
+    left = pairs = (2 * t) ** n
+    for size in range(n + 1):
+        checkpoint("averaging over the formulas", size / (n + 1))
+        false_on_x = kind(draws - size**t) ** terms
+        for lost in range(size + 1):
+            ways = comb(n, size) * comb(size, lost) * (t - 1) ** (n - lost)
+            for gained in range(n - size + 1):
+                if ways >= rarest:
+                    misses = draws - size**t - (size - lost + gained) ** t + (size - lost) ** t
+                    total += ways * (false_on_x - kind(misses) ** terms)
+                    left -= ways
+                elif gained > t:
+                    break
+                ways = ways * (n - size - gained) // ((gained + 1) * (t - 1))
+    return total / (pairs * kind(draws) ** terms), Fraction(left, pairs)
+
+
+def enclosed_sensitivity(t: int) -> Side:
+    """The mean of NS_{1/t}, for a t at which its exact value has millions of digits."""
+    from flint import arb
+
+    def compute(bits: int) -> Any:
+        half, skipped = _sensitivity_sum(t, arb, (2 * t) ** (t * t) >> bits // 3)
+        return 2 * (half + arb(0, 1) * skipped.numerator / skipped.denominator)
+
+    return remembered(compute)
+
+
+def mean_sensitivity(t: int) -> Side:
+    """The mean of NS_{1/t} over all of Talagrand's DNFs.
 
     >>> mean_sensitivity(2)
     Fraction(466721, 1048576)
     """
-    n, terms, draws, total = t * t, 1 << t, t ** (2 * t), 0
-    for size in range(n + 1):
-        checkpoint("averaging over the formulas", size / (n + 1))
-        false_on_x = (draws - size**t) ** terms
-        for lost, gained in product(range(size + 1), range(n - size + 1)):
-            ways = comb(n, size) * comb(size, lost) * comb(n - size, gained) * (t - 1) ** (n - lost - gained)
-            false_on_both = (draws - size**t - (size - lost + gained) ** t + (size - lost) ** t) ** terms
-            total += ways * (false_on_x - false_on_both)
-    return Fraction(2 * total, (2 * t) ** n * draws**terms)
+    from flint import fmpq
+
+    if t > _WIDEST_EXACT:
+        return enclosed_sensitivity(t)
+    half, _ = _sensitivity_sum(t, fmpq, 0)
+    return Fraction(2 * int(half.p), int(half.q))
 
 
 def _talagrand(case: Case) -> Iterator[Step]:
@@ -85,7 +119,7 @@ def _talagrand(case: Case) -> Iterator[Step]:
 
 
 def _forced_tail(case: Case) -> Iterator[Step]:
-    levels, alpha = fourier.levels(case.table), case["alpha"]
+    levels, alpha = fourier.levels(case.compact), case["alpha"]
     sensitivity = levels.noise_sensitivity(alpha)
     for d in range(case.n + 1):
         bound = Fraction(sensitivity - alpha * d, case.pick(2, tightened=1))
@@ -119,7 +153,7 @@ ENTRIES = [
         "one is measured too.",
         _talagrand,
         lambda: [given(t=t) for t in (3, 2, 4, 6)],
-        parameters={"t": whole(3, 2, 8), "seed": whole(0, 0, 2**64)},
+        parameters={"t": whole(3, 2, MOST_TALAGRAND_WIDTH), "seed": whole(0, 0, 2**64)},
         core_of="One constant K > 0 serves for every t. The paper cites this from Mossel and O'Donnell.",
         derived="The value 1/4, which is checked only for the t that is given.",
     ),
@@ -133,5 +167,6 @@ ENTRIES = [
         core_of="For every t, some monotone DNF with terms of t items has a constant weight above a level "
         "Ω(t).",
         derived="The finite form.",
+        by_size=True,
     ),
 ]

@@ -21,16 +21,16 @@ from certify.catalogue import (
     up_to,
 )
 from certify.catalogue.fv import _samples as samples
-from certify.catalogue.fv._analysis import is_in, item, pair_moments, slope, spectrum
+from certify.catalogue.fv._analysis import item, pair_moments, slope, spectrum
 from certify.catalogue.fv._symbolic import Values, absolute, curvature, refutation
 from certify.core.numbers import Exact
-from certify.core.sets import mask_of, set_sizes
+from certify.core.sets import mask_of
 from certify.engines import smt
 from certify.families.fv_examples import hockey_stick
 
 
 def _row_sums(case: Case) -> Iterator[Step]:
-    norms, coefficients, monotone = pair_moments(case, 1), spectrum(case.table), is_in(case, "monotone")
+    norms, coefficients, monotone = pair_moments(case, 1), spectrum(case.table), case.is_in("monotone")
     for (i, j), norm in norms.items():
         pair = 1 << i | 1 << j
         yield equal("‖∂_ij f‖₁ = −4 f̂({i,j})", norm, -4 * coefficients.at(pair), case.show(pair))
@@ -85,12 +85,11 @@ def _slopes_by_induction(form: Form) -> Iterator[smt.Script]:
 
 
 def _energy(case: Case) -> Iterator[Step]:
-    n, f, levels = case.n, case.values, fourier.levels(case.table)
-    alpha = max(abs(slope(case, i)).max() for i in range(n))
+    n, f, levels = case.n, Column.of(case.compact), fourier.levels(case.compact)
+    alpha = fourier.steepest_step(case.compact)
     bound = case.pick(4, tightened=1) * alpha**2 * n * sqrt(n)
     yield at_most("D ≤ 4α²·n^(3/2), where α = max |∂_i f|", levels.energy(), bound)
-    first_of_size = f[[(1 << k) - 1 for k in range(n + 1)]]
-    if f.min() >= 0 and f.max() <= 1 and f.equals(first_of_size[set_sizes(n)]).all():
+    if f.min() >= 0 and f.max() <= 1 and fourier.is_symmetric(case.compact):
         yield at_most(
             "D ≤ 26/√n, as f is symmetric and in [0, 1]", levels.energy(), 26 * sqrt(Fraction(1, n))
         )
@@ -160,7 +159,8 @@ ENTRIES = [
             ),
         ),
         derived="The bounds 1/(k+1) and 1/(n−k), and the constant 3.",
-        most_items=5000,
+        most_items=24,
+        by_size=True,
     ),
     Entry(
         "fv.lemma-4.3",
@@ -180,5 +180,6 @@ ENTRIES = [
             ),
         ),
         derived="The constants 4, 26 and 13/8.",
+        by_size=True,
     ),
 ]

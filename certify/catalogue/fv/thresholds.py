@@ -16,25 +16,25 @@ from certify.catalogue import (
     Form,
     Obligation,
     Step,
+    accuracy,
     at_most,
     fact,
     given,
     log2,
     power,
     sqrt,
+    supporting,
     up_to,
     whole,
 )
 from certify.catalogue.fv import _samples as samples
-from certify.catalogue.fv._analysis import accuracy, energy, item, pair_moments, slope
+from certify.catalogue.fv._analysis import UNIT_SUBMODULAR, energy, item, pair_moments, slope
 from certify.catalogue.fv._symbolic import drop, positive_parts, refutation
 from certify.catalogue.reals import Side
 from certify.core.numbers import Exact, show_number
 from certify.core.sets import mask_of, set_sizes
 from certify.core.values import Cells
 from certify.engines import smt
-
-_UNIT_SUBMODULAR = ("submodular", "unit")
 
 
 def _gap_below(family: Cells) -> tuple[int, int] | None:
@@ -88,13 +88,15 @@ def _few_large(case: Case) -> Iterator[Step]:
             yield fact(
                 "F_i = {x: ∂_i f(x) ≥ ε} is down-closed, for f and for f(N−x)", _gap_below(family) is None
             )
-            yield from _boosted(family, Fraction(5, 6), 4)
+            yield from map(supporting, _boosted(family, Fraction(5, 6), 4))
             active += family & (sets >> i & 1)
-        yield at_most(
-            "x lies in F_i for at most 1/ε of its items i",
-            active,
-            Fraction(1, case.pick(1, tightened=2) * epsilon),
-            case.show,
+        yield supporting(
+            at_most(
+                "x lies in F_i for at most 1/ε of its items i",
+                active,
+                Fraction(1, case.pick(1, tightened=2) * epsilon),
+                case.show,
+            )
         )
     large = sum(Column.of(abs(steps) >= epsilon).mean() >= delta for steps in slopes)
     yield at_most("|J| ≤ 8·log2(2/δ)/ε", large, log2(Fraction(2, delta)) * Fraction(8, epsilon))
@@ -125,7 +127,9 @@ def _few_large_norms(case: Case) -> Iterator[Step]:
     large = [i for i, cube in enumerate(_cubes(case)) if cube >= epsilon**3]
     for i in large:
         share = Column.of(abs(slope(case, i)) >= epsilon).mean()
-        yield at_most("τ_i ≥ ε gives ε³ ≤ Pr[|∂_i f| ≥ ε]", epsilon**3, share, f"i = {item(case, i)}")
+        yield supporting(
+            at_most("τ_i ≥ ε gives ε³ ≤ Pr[|∂_i f| ≥ ε]", epsilon**3, share, f"i = {item(case, i)}")
+        )
     bound = log2(Fraction(2, epsilon**3)) * Fraction(case.pick(8, tightened=1), epsilon)
     yield at_most("#{i: τ_i ≥ ε} ≤ 8·log2(2/ε³)/ε", len(large), bound)
 
@@ -204,7 +208,7 @@ ENTRIES = [
         "8·log2(2/δ)/ε. That says nothing for n ≤ 8, so the steps of its proof are checked too.",
         _few_large,
         lambda: samples.each(samples.unit_submodular()),
-        premises=_UNIT_SUBMODULAR,
+        premises=UNIT_SUBMODULAR,
         parameters={"epsilon": accuracy("1/4"), "delta": accuracy("1/4")},
         proofs=(
             Obligation(
@@ -233,7 +237,7 @@ ENTRIES = [
         "items have τ_i ≥ ε.",
         _few_large_norms,
         lambda: [given(samples.XOR, epsilon=1), *samples.each(samples.unit_submodular())],
-        premises=_UNIT_SUBMODULAR,
+        premises=UNIT_SUBMODULAR,
         parameters={"epsilon": accuracy("1/4")},
         derived="The bound 8·log2(2/ε³)/ε, as to its constants.",
     ),
@@ -252,7 +256,7 @@ ENTRIES = [
         "size.",
         _small_items,
         lambda: samples.each(samples.unit_submodular()),
-        premises=_UNIT_SUBMODULAR,
+        premises=UNIT_SUBMODULAR,
         core_of="If every item of S has τ_i ≤ α, then D(S) = O(√α·log^(3/2)(1/α)).",
         derived="The finite form and its constants.",
     ),
@@ -262,7 +266,7 @@ ENTRIES = [
         "side is at most ε². Here S is the items of least τ_i, for each size.",
         _degree,
         lambda: samples.each(samples.unit_submodular()),
-        premises=_UNIT_SUBMODULAR,
+        premises=UNIT_SUBMODULAR,
         parameters={"epsilon": accuracy("1/10")},
         core_of="Every submodular function into [0, 1] has deg_ε = O(ε^(−4/5)·log(1/ε)).",
         derived="The finite form and its constant 16.",

@@ -16,24 +16,17 @@ from certify.catalogue import (
     Form,
     Obligation,
     Step,
+    accuracy,
     at_most,
     ceiling,
     equal,
     smaller,
     sqrt,
+    supporting,
     up_to,
 )
 from certify.catalogue.fv import _samples as samples
-from certify.catalogue.fv._analysis import (
-    accuracy,
-    among,
-    curvatures,
-    energy,
-    is_in,
-    item,
-    on_each,
-    pair_moments,
-)
+from certify.catalogue.fv._analysis import curvatures, energy, item, on_each, pair_moments
 from certify.catalogue.fv._symbolic import Values, absolute, curvature, refutation
 from certify.core.budget import checkpoint
 from certify.engines import smt
@@ -58,7 +51,7 @@ def _polarised(form: Form) -> Iterator[Step]:
 def _best_clauses(case: Case) -> list[Column]:
     """For each item, its weight in a clause that is maximal at each set."""
     f, sets = case.values, np.arange(1 << case.n)
-    if is_in(case, "polymatroid"):
+    if case.is_in("polymatroid"):
         # The greedy clause of each set, since a list of clauses can be exponentially long.
         return [f[sets & (2 << i) - 1] - f[sets & (1 << i) - 1] for i in range(case.n)]
     best = np.zeros(len(sets), np.intp)
@@ -83,12 +76,12 @@ def _second_order(case: Case) -> Iterator[Step]:
     w = _best_clauses(case)
     for i, j, x, second in curvatures(case):
         first, other = w[i][x], w[j][x]
-        where = among(case, x, f"i = {item(case, i)}, j = {item(case, j)}, x = ")
-        yield at_most("(3) ∂_ij f(x) ≤ min(w_ci, w_cj)", second, smaller(first, other), where)
+        where = case.among(x, f"i = {item(case, i)}, j = {item(case, j)}, x = ")
+        yield supporting(at_most("(3) ∂_ij f(x) ≤ min(w_ci, w_cj)", second, smaller(first, other), where))
         for a, b in (i, j), (j, i):
-            where = among(case, x, f"i = {item(case, a)}, j = {item(case, b)}, x = ")
+            where = case.among(x, f"i = {item(case, a)}, j = {item(case, b)}, x = ")
             bound = smaller(first + other, w[b][x ^ 1 << a])
-            yield at_most("(3) −∂_ij f(x) ≤ min(w_ci + w_cj, w_c′j)", -second, bound, where)
+            yield supporting(at_most("(3) −∂_ij f(x) ≤ min(w_ci + w_cj, w_c′j)", -second, bound, where))
     bound = case.pick(5, tightened=1) * case.values**2
     yield at_most("(2) Σ (∂_ij f(x))² ≤ 5 f(x)²", _squares_inside(case), bound, case.show)
 
@@ -137,11 +130,11 @@ def _energy(case: Case) -> Iterator[Step]:
 
 
 def _degree(case: Case) -> Iterator[Step]:
-    levels, epsilon = fourier.levels(case.table), case["epsilon"]
+    levels, epsilon = fourier.levels(case.compact), case["epsilon"]
     scale = case.pick(Fraction(5, 4), tightened=Fraction(1, 8)) * levels.squared_norm()
     for k in range(1, case.n + 1):
         yield at_most("W^{>k} ≤ 5‖f‖² / (4k(k+1))", levels.tail(k), scale / (k * (k + 1)), f"k = {k}")
-    degree = levels.degree(epsilon * max(1, case.values.max()))
+    degree = levels.degree(epsilon * max(1, fourier.sup_norm(case.compact)))
     yield at_most("deg_ε ≤ ⌈√5 / (2ε)⌉, with f scaled into [0, 1]", degree, ceiling(sqrt(5) / (2 * epsilon)))
 
 
@@ -210,5 +203,6 @@ ENTRIES = [
         premises=("xos",),
         parameters={"epsilon": accuracy("1/10")},
         derived="The constants 5/4 and √5/2.",
+        by_size=True,
     ),
 ]

@@ -32,13 +32,12 @@ def _list_entries(as_json: bool) -> None:
             takes = {"premises": entry.premises, "parameters": list(entry.parameters)}
             say_json(head | notes | takes | {"as_printed": entry.printed and entry.printed.statement})
         else:
-            usage = [
-                entry.id,
-                *["[FILE]"] * (entry.premises is not None),
-                *(f"[{p}=…]" for p in entry.parameters),
-            ]
-            usage += ["[--as-printed]"] * (entry.printed is not None)
-            say("\n    ".join([" ".join(usage), entry.statement, *caveats(entry, Form.DEFAULT)]))
+            words = ["FILE"] * (entry.premises is not None) + entry.options()
+            lines = [" ".join([entry.id, *(f"[{word}]" for word in words)]), entry.statement]
+            lines += caveats(entry, Form.DEFAULT)
+            if entry.premises is not None:
+                lines.append(f"FILE: {', '.join(entry.premises) or 'any function'}; {entry.reach()}.")
+            say("\n    ".join(lines))
 
 
 def _split(words: list[str]) -> tuple[list[str], dict[str, Any]]:

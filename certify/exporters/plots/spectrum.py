@@ -50,7 +50,8 @@ def _frame(axes: Any, n: int, heights: Iterable[float], zeros: list[int]) -> flo
     from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
     heights = list(heights) or [0]
-    low, high = math.floor(min(heights) - 0.01), math.ceil(max(heights))
+    # The margin keeps the smallest bar visible.
+    low, high = math.floor(min(heights) - 0.2), math.ceil(max(heights))
     ticks = [int(tick) for tick in MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]).tick_values(low, high)]
     gap = (ticks[-1] - ticks[0]) / 12
     labels = {float(tick): f"$10^{{{tick}}}$" for tick in ticks} | ({ticks[0] - gap: "0"} if zeros else {})

@@ -2,6 +2,7 @@
 
 import random
 from fractions import Fraction
+from itertools import combinations, product
 
 import pytest
 
@@ -96,6 +97,36 @@ def test_the_printed_price_list(highest, reading, value, estimate):
     last = steps("thm-8", H=highest, reading=reading, as_printed=True)[-1]
     assert (last["left"], last["right"], last["holds"]) == (value, 2 * estimate, False)
     assert certify.lemma("bciw.thm-8", H=8, reading=reading, as_printed=True).status == "holds"
+
+
+def matroid_ranks(n):
+    """Every rank function, from the axioms: each set's rank is chosen after those of its subsets."""
+    tables = [[0]]
+    for mask in range(1, 1 << n):
+        bits = [1 << i for i in range(n) if mask >> i & 1]
+        tables = [
+            [*r, rank]
+            for r in tables
+            for rank in range(max(r[mask ^ a] for a in bits), min(r[mask ^ a] for a in bits) + 2)
+            if all(rank + r[mask ^ a ^ b] <= r[mask ^ a] + r[mask ^ b] for a, b in combinations(bits, 2))
+        ]
+    return tables
+
+
+@pytest.mark.parametrize(
+    ("n", "count"), [(1, 2), (2, 5), (3, 16), (4, 68), pytest.param(5, 406, marks=pytest.mark.slow)]
+)
+def test_every_small_matroid_is_gross_substitutes(n, count):
+    statuses = [run(entries()["bciw.lemma-2"], given(ranks)).status for ranks in matroid_ranks(n)]
+    assert statuses == ["holds"] * count
+
+
+@pytest.mark.slow
+def test_lemma_6_at_every_choice_of_parameters():
+    for n in range(1, 8):
+        for size, alpha, beta in product(range(n + 1), range(n + 2), range(n + 2)):
+            instance = given(n=n, size=size, alpha=alpha, beta=beta)
+            assert run(entries()["bciw.lemma-6"], instance).status == "holds"
 
 
 def functions(seed):
