@@ -50,6 +50,7 @@ def renamed(mask, order):
         ("f({1}) * f({2}) >= 1 and f(N) > 0", False),
         ("f({1}) * f({2}) >= 1 or f(N) > 0", False),
         ("max(f({1}) ** 2, 1) >= f(N)", False),
+        ("max(f({1}) ** 2, 1) >= 0", False),
     ],
 )
 def test_the_goals_of_a_statement(text, linear):
@@ -143,10 +144,15 @@ def test_tuples_of_sets(n, count):
     assert (count_tuples(n, count, renaming=False), count_tuples(n, count)) == (len(every), len(few))
 
 
+def test_the_order_of_tuples_is_the_order_of_a_certificates_proofs():
+    assert list(tuples_of_sets(2, 1)) == [(0,), (1,), (3,)]
+
+
 def test_the_limit_on_tuples(monkeypatch):
     assert list(tuples_of_sets(0, 99)) == [(0,) * 99]
     assert list(tuples_of_sets(99, 0, renaming=False)) == [()]
     assert count_tuples(9, 2, renaming=False) == 1 << 18
+    assert (count_tuples(7, 3), count_tuples(50, 1)) == (3432, 51)
     for n, count, renaming in [(1, 21, True), (1, 20, True), (3000, 19, True), (7, 3, False), (5, 4, False)]:
         with pytest.raises(TooLarge):
             tuples_of_sets(n, count, renaming)

@@ -59,7 +59,7 @@ class Derivation:
         checkpoint("applying the closure rules")
         if isinstance(term, Linear):
             return saturated(self._because("additive weights", leaves.of_linear(term)))
-        if (curve := leaves.of_curve(term)) and curve & _MODULAR:
+        if (curve := leaves.of_curve(term)) & _MODULAR:
             return saturated(self._because("a curve of one weighted count", curve))
         facts = saturated(self._by_structure(term) | self._because("a curve of one weighted count", curve))
         if not facts & _MODULAR:
@@ -105,7 +105,7 @@ class Derivation:
         varying = [own for part, own in zip(parts, facts, strict=True) if constant_value(part) is None]
         if len(varying) == 1:
             return varying[0]
-        common = facts[0].intersection(*facts)
+        common = frozenset.intersection(*facts)
         curved = [part for part, own in zip(parts, facts, strict=True) if not own >= _MODULAR]
         if "gross-substitutes" in common and self._disjoint(curved):
             ranks = facts_if(matroid_rank="matroid-rank" in common and self._disjoint(parts))
@@ -135,7 +135,7 @@ class Derivation:
         return result if factor == 1 else result - {"matroid-rank"}
 
     def _of_minimum(self, parts: Sequence[Term], facts: list[Facts]) -> Facts:
-        common = facts[0].intersection(*facts)
+        common = frozenset.intersection(*facts)
         result = common & {"monotone", "antitone"} | facts_if(submodular=leaves.common_load(parts))
         varying = [part for part in parts if constant_value(part) is None]
         if len(varying) == 1 and "monotone" in common:
@@ -145,7 +145,7 @@ class Derivation:
         return result
 
     def _of_maximum(self, parts: Sequence[Term], facts: list[Facts]) -> Facts:
-        common = facts[0].intersection(*facts)
+        common = frozenset.intersection(*facts)
         result = common & {"monotone", "antitone"}
         if len({part.at(self.empty) for part in parts}) == 1:
             result |= common & {"nonnegative", "xos", "subadditive", "unit-demand"}

@@ -188,3 +188,8 @@ def test_the_axioms_on_regions():
     assert not Axioms(3, ("lien-yan", "self-bounding")).merged(2).names
     with pytest.raises(Rejected, match="Venn"):
         IMPLIED.axioms(regions=True)
+
+
+def test_the_constants_of_all_steps_add_up():
+    steps = [Step("at-most-size", (1,)), Step("at-most-size", (2,))]
+    assert Axioms(2, RANK).total(steps).constant == 2

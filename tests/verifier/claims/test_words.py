@@ -7,7 +7,7 @@ import pytest
 from certify import Rejected, SetFunction
 from certify.core.verdict import Certificate
 from certify.verifier.claims.membership import write_claim
-from certify.verifier.envelope import accept
+from certify.verifier.envelope import accept, open_certificate, rejecting_bad_data
 from certify.verifier.membership import Question
 
 F = SetFunction.from_table([0, 3, 3, 8])
@@ -94,3 +94,18 @@ def test_a_statement(case, words):
 def test_a_statement_is_rejected(case, complaint):
     with pytest.raises(Rejected, match=complaint):
         statement(*case)
+
+
+def test_a_version_of_any_length_is_shown_short():
+    with pytest.raises(Rejected, match="format version 1000000000,"):
+        open_certificate({"format": "certify-certificate", "version": 10**5000})
+
+
+def test_the_verifier_does_not_vouch_for_another_basis():
+    with pytest.raises(Rejected, match="more than the verifier"):
+        accept(Certificate(write_claim(Question(F, "monotone"), "holds"), F, RESCAN, "solver"))
+
+
+def test_running_out_of_stack_is_a_rejection():
+    with pytest.raises(Rejected, match="nested too deeply"), rejecting_bad_data():
+        raise RecursionError

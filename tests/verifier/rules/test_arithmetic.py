@@ -137,7 +137,7 @@ def test_a_long_integer_is_written_as_a_ratio():
 
 
 def test_near_clauses_on_two_scales():
-    for top, unit, scale, tolerance in product([1, 60, 126], [1, 3, 50], [1, 3, 50], [1, 70, 126]):
+    for top, unit, scale, tolerance in product([1, 3, 60, 126], [1, 3, 50], [1, 3, 50], [0, 1, 70, 126]):
         for weight in (0, 1, 60):
             values = [0, Fraction(-top, unit)]
             violation = {"set": [], "sets": [[1]], "weights": [1]}

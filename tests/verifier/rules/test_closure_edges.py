@@ -7,7 +7,7 @@ import pytest
 
 from certify import SetFunction
 from certify.core.sets import members
-from certify.core.terms import Apply, Gates, Linear, Lookup, Matching, Rank, linear
+from certify.core.terms import Apply, Convolution, Gates, Linear, Lookup, Matching, Minor, Rank, linear
 from certify.verifier.rules import closure_leaves as leaves
 from certify.verifier.rules.closure import Derivation, follows
 from tests.definitions import TEXTBOOK
@@ -84,7 +84,11 @@ CASES = {
         "matroid-rank",
         True,
     ),
-    "a lookup": (Lookup(linear([1, 1, 1]), {0: 0, 1: 2}, number(3)), "oxs", True),
+    "a convolution, the first monotone": (Convolution(RANK, linear([-1, -1])), "monotone", True),
+    "a convolution, the second monotone": (Convolution(linear([-1, -1]), RANK), "monotone", True),
+    "a curve with flat steps": (op("sum", op("product", -1, term("-(size // 2)")), RANK), "monotone", True),
+    "a convex curve with a straight part": (term("max(size, 2) + (size == 4)"), "supermodular", True),
+    "a lookup": (Lookup(linear([1, 1, 1]), {0: 0, 1: 2}, number(3)), "polymatroid", True),
 }
 
 
@@ -94,13 +98,13 @@ def test_a_rule_at_its_edge(case, monkeypatch):
     built, name, expected = CASES[case]
     f = SetFunction.from_term(built, 4)
     assert follows(name, 1, Derivation(4).facts(built), f.at(0)) == expected
-    assert TEXTBOOK.get(name, TEXTBOOK["gross-substitutes"])(f.values()) == expected
+    assert TEXTBOOK[name](f.values()) == expected
 
 
 def test_the_reasons_are_the_rules_that_gave_something():
     derivation = Derivation(4)
-    derivation.facts(op("sum", RANK, X1))
-    assert list(derivation.reasons) == ["the rank of vectors", "additive weights", "a sum"]
+    derivation.facts(op("sum", Minor(RANK, [3, 2, 1, 0]), X1))
+    assert list(derivation.reasons) == ["the rank of vectors", "a minor", "additive weights", "a sum"]
 
 
 def test_from_facts_to_a_class():
@@ -114,6 +118,7 @@ def test_from_facts_to_a_class():
         ({"submodular", "supermodular"}, "lien-yan"),
     ]:
         assert name in leaves.saturated(frozenset(least))
+    assert "self-bounding" not in leaves.saturated(frozenset({"xos"}))
     assert "additive" in leaves.saturated(frozenset({"submodular", "supermodular", "monotone"}))
 
 
@@ -189,3 +194,15 @@ def test_a_small_table_up_to_the_limit(monkeypatch):
     }
     assert leaves.of_small_table(term("max(x3, x4) + 5"), 4) >= {"coverage", "matroid-rank"}
     assert not leaves.of_small_table(term("abs(x3 - x4) + x1"), 4)
+
+
+def test_a_wavy_curve_joins_the_facts_of_its_parts(monkeypatch):
+    monkeypatch.setattr(leaves, "MOST_SCANNED_ITEMS", -1)
+    derivation = Derivation(4)
+    derivation.facts(op("sum", term("size // 2"), term("size")))
+    assert "a sum" in derivation.reasons
+    assert leaves.of_curve(term("-(size // 2)")) == {"antitone"}
+
+
+def test_a_curve_of_one_item_keeps_its_width():
+    assert "antitone" not in leaves.of_curve(op("power", Linear([(0, 1, 256)]), 2))
