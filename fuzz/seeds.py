@@ -2,10 +2,13 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import certify
 from certify.core.documents import function_document
+from certify.core.verdict import Certificate
 from certify.verifier.definitions import DEFINITIONS
+from tests.oxs_tables import NOT_OXS
 
 _ROOT = Path(__file__).parent.parent
 
@@ -111,6 +114,35 @@ def documents() -> list[str]:
     return list(map(json.dumps, [*listed, *_FAMILIES, *map(function_document, _described())]))
 
 
+def _by_solver() -> list[dict[str, Any]]:
+    """Sound certificates of the kinds that the search gives only on large inputs."""
+    table, formula = certify.SetFunction.from_table(NOT_OXS), certify.families.from_description(_FAMILIES[2])
+    no_trees = {"rule": "no-trees", "items": [1, 2, 3, 4]}
+    inside = [{"basis": "verifier", "evidence": {"rule": "rescan"}}]
+    outside = {"basis": "solver", "evidence": no_trees}
+    member, theorem = {"kind": "membership", "tolerance": 0}, {"kind": "theorem", "classes": ["submodular"]}
+    parts = [
+        (member | {"class": "oxs", "status": "fails"}, table, no_trees),
+        (member | {"class": "monotone", "status": "holds"}, formula, {"rule": "counts", "class": "monotone"}),
+        (
+            {"kind": "separation", "status": "holds", "in": ["submodular"], "not_in": ["oxs"], "n": 4},
+            table,
+            {"rule": "solver-example", "inside": inside, "outside": [outside]},
+        ),
+        (
+            theorem | {"status": "fails", "n": 4, "implies": "oxs"},
+            table,
+            {"rule": "solver-counterexample", "members": inside, "outside": outside},
+        ),
+        (
+            theorem | {"status": "holds", "n": 2, "implies": "gross-substitutes"},
+            None,
+            {"rule": "class-solver", "regions": False, "proofs": [{}]},
+        ),
+    ]
+    return [Certificate(*part, "solver").document() for part in parts]
+
+
 def certificates() -> list[str]:
     """Real certificates of every kind of claim."""
     tables = ([0, 1, 1, 2, 1, 2, 2, 2], [0, 1, 1, 1, 1, 1, 1, 2], [0, 2, 2, 3, 1, 3, 2, 3], [1, 0, 3, 8])
@@ -131,7 +163,11 @@ def certificates() -> list[str]:
         certify.find(["valuation", "subadditive"], "xos", 2),
         certify.extend({(1,): 1, (2,): 2, (1, 2, 3): 7}, "additive"),
         certify.extend({(1,): 1, (2, 3): 2, (1, 2, 3): 4}, "xos"),
+        certify.extend({(1,): 1, (2,): 1, (1, 2): 2}, "unit-demand"),
+        certify.enumerate("polymatroid", 2, 2, count=True),
     ]
     made = [json.dumps(verdict.certificate) for verdict in verdicts if verdict.backing]
-    # A lemma's default instances take seconds to replay, so one small lemma stands for all.
-    return made + [path.read_text() for path in sorted(_ROOT.glob("proofs/papers/bciw.lemma-5.*.json"))]
+    made += map(json.dumps, _by_solver())
+    # A lemma's default instances take seconds to replay, so a few small ones stand for all.
+    kept = ("bciw.lemma-5.instance-1", "bciw.lemma-5.counts-1", "fv.hockey-stick.coefficients-1")
+    return made + [(_ROOT / f"proofs/papers/{name}.cert.json").read_text() for name in kept]

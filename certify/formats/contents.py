@@ -9,11 +9,10 @@ import numpy as np
 
 from certify.core.errors import InputError, located
 from certify.core.listing import Incomplete, Listing
-from certify.core.numbers import Exact
 from certify.core.setfunction import SetFunction
 from certify.core.sets import Ground, Rows, masks_of
 from certify.core.text import quoted
-from certify.core.values import Namer, Table, Values
+from certify.core.values import Namer, Values
 from certify.formats.options import ReadOptions
 
 
@@ -94,12 +93,6 @@ def joined(first: Values, second: Values) -> Values:
     """One list of values after another."""
     numbers = first.tolist() + second.tolist()
     return Values.from_exact(numbers, max(first.rounding, second.rounding))
-
-
-def with_rounding(function: SetFunction, rounding: Exact) -> SetFunction:
-    """The same table, marked as rounded."""
-    table = function.table()
-    return SetFunction(Table(table.cells, table.denominator, max(rounding, table.rounding)), function.ground)
 
 
 def named(ground: Ground, options: ReadOptions) -> Ground:

@@ -35,7 +35,8 @@ def _is_data(cells: list[str], numeric: list[int], width: int) -> bool:
         return True
     found = [cells[k] for k in numeric if k < len(cells) and cells[k]]
     fitting = sum(looks_numeric(cell) or (flag(cell) is not None and len(cell) > 1) for cell in found)
-    if len(numeric) > 3 and fitting == len(found) - 1 and {"0", "1"}.issuperset(found[:-1]):
+    wide = len(numeric) > 3 and len(cells) > 1
+    if wide and fitting == len(found) - 1 and {"0", "1"}.issuperset(found[:-1]):
         return True
     return bool(found) and fitting == len(found) and (len(cells) > 1 or width == 1 or len(numeric) > 1)
 

@@ -82,6 +82,7 @@ def test_one_table_saved_in_many_ways(saved, text):
         ("p,q,ok,value\n0,0,1,0\n1,0,1,1.5\n0,1,1,2\n1,1,1,3\n", {"item_columns": "p..q", "items": [1, 2]}),
         ("0, 1.5, 2, 3", {}),
         ("0 1.5 2 3\n", {}),
+        ("Our report,,,\n,,,\n0,1.5,2,3\n", {}),
         ("value\n0\n1.5\n2\n3\n", {}),
         (",value\n0,0\n1,1.5\n2,2\n3,3\n", {}),
         ("0\n1,5\n2\n3\n", {"decimal": "comma"}),

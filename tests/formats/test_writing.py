@@ -116,7 +116,11 @@ def test_certificates_in_files_and_folders(tmp_path, saved):
     one = saved(json.dumps({"a": [{"b": 1}]}, indent=0), "1.json")
     many = saved('{"a": 1}\n\n{"a": 1' + "0" * 5000 + "}\n", "2.jsonl")
     saved("not JSON", "notes.txt")
-    expected = [(str(one), {"a": [{"b": 1}]}), (f"{many}:1", {"a": 1}), (f"{many}:3", {"a": 10**5000})]
+    expected = [
+        (str(one), {"a": [{"b": 1}]}),
+        (f"{many}:1", {"a": 1}),
+        (f"{many}:3", {"a": f"1{'0' * 5000}/1"}),
+    ]
     assert list(read_certificates(tmp_path)) == expected
 
 
