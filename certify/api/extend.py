@@ -14,7 +14,7 @@ from certify.core.errors import InputError, Undecided
 from certify.core.limits import DEFAULT_TIMEOUT
 from certify.core.listing import Listing
 from certify.core.numbers import Number, absolute, json_number, parameter, show_number
-from certify.core.setfunction import Items, SetFunction, _listing
+from certify.core.setfunction import Items, SetFunction, listing_of
 from certify.core.sets import Ground
 from certify.core.sources import Excerpt
 from certify.core.text import counted
@@ -119,7 +119,7 @@ def extend(
         from certify.formats.reading import read_partial
 
         partial = read_partial(partial)
-    listing = (partial if isinstance(partial, Listing) else _listing(partial, items)).distinct()
+    listing = (partial if isinstance(partial, Listing) else listing_of(partial, items)).distinct()
     asked = Extension(
         listing.ground.n,
         dict(zip(listing.masks.tolist(), listing.values.tolist(), strict=True)),

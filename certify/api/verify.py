@@ -10,7 +10,7 @@ from certify.core.errors import InputError, Rejected, TimeUp
 from certify.core.setfunction import SetFunction
 from certify.core.text import no_such
 from certify.core.verdict import Basis, Certificate, Verdict
-from certify.verifier.binding import require_same_function
+from certify.verifier.binding import require_about
 from certify.verifier.envelope import accept, open_certificate, rejecting_bad_data
 from certify.verifier.shapes import require
 
@@ -98,7 +98,7 @@ def verify(
     with time_limit(timeout):
         opened = open_certificate(document)
         if function is not None:
-            require_same_function(opened.function, function)
+            require_about(opened, function)
         statement = recheck(opened)
         require(
             expect in (None, opened.claim.get("status")), f"expected {expect}, but the claim is: {statement}"

@@ -8,8 +8,8 @@ from certify.core.setfunction import SetFunction
 from certify.core.text import counted
 from certify.core.verdict import Verdict
 from certify.engines import xos
+from certify.verifier.axioms import cover_inequality
 from certify.verifier.conditions import Monotone
-from certify.verifier.rules.xos import cover_inequality
 from certify.verifier.shapes import write_set
 
 NAME = "xos"

@@ -12,6 +12,10 @@ class InputError(CertifyError, ValueError):
     """A file, argument or function cannot be used as given."""
 
 
+class NotCovered(InputError):
+    """A sound certificate of a kind that an exporter does not write."""
+
+
 class TooLarge(InputError):
     """The job is past a stated limit, or past free memory."""
 

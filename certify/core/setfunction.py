@@ -59,7 +59,7 @@ def labels_of(values: object) -> list[Any] | None:
     return None if labels == list(range(len(labels))) else labels
 
 
-def _listing(mapping: Mapping[Any, object], items: Items | None) -> Listing:
+def listing_of(mapping: Mapping[Any, object], items: Items | None) -> Listing:
     if not hasattr(mapping, "items"):
         raise InputError(f"expected a mapping from sets to values, not a {type(mapping).__name__}")
     pairs = list(mapping.items())
@@ -154,7 +154,7 @@ class SetFunction:
         >>> SetFunction.from_mapping({(): 0, ("a",): 1, ("b",): 2, ("b", "a"): 2})
         <SetFunction on {a,b}: 0, 1, 2, 2>
         """
-        listing = _listing(mapping, items)
+        listing = listing_of(mapping, items)
         return SetFunction(listing.table(), listing.ground)
 
     @staticmethod
@@ -169,7 +169,7 @@ class SetFunction:
         from certify.core.terms import Gates
 
         listing = (
-            coefficients if isinstance(coefficients, Listing) else _listing(coefficients, items)
+            coefficients if isinstance(coefficients, Listing) else listing_of(coefficients, items)
         ).distinct()
         term = Gates("all", map(members, listing.masks.tolist()), listing.values.tolist())
         return SetFunction.from_term(term, listing.ground, rounding=listing.values.rounding)

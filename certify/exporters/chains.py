@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from certify.core.errors import InputError, Rejected
+from certify.core.errors import NotCovered, Rejected
 from certify.core.numbers import Exact, simplest
 from certify.core.setfunction import SetFunction
 from certify.core.text import quoted
@@ -21,7 +21,7 @@ from certify.verifier.theorems import read_theorem
 
 def refuse(target: str, what: str, name: object) -> NoReturn:
     """Name the part of a certificate that an exporter does not cover."""
-    raise InputError(f"the export to {target} does not cover the {what} {quoted(name)}")
+    raise NotCovered(f"the export to {target} does not cover the {what} {quoted(name)}")
 
 
 def example_parts(certificate: Certificate) -> tuple[SetFunction, list[Certificate]]:

@@ -13,16 +13,24 @@ from certify.cli import options
 from certify.cli.output import EXIT_BAD_INPUT, complain, gravest, painted, say, say_json, wants_colour
 from certify.cli.reading import with_read_options
 from certify.core.budget import checkpoint
-from certify.core.errors import InputError, Rejected, Undecided, located
+from certify.core.errors import InputError, NotCovered, Rejected, Undecided, located
+from certify.core.listing import Incomplete
 from certify.core.setfunction import SetFunction
+from certify.core.sources import Excerpt
 from certify.core.text import counted, no_such, printable
 from certify.formats.certificates import certificate_texts, parse_certificate
 from certify.formats.options import ReadOptions
-from certify.formats.reading import entries
+from certify.formats.reading import entries, read_partial
 from certify.verifier.binding import require_same_function
 from certify.verifier.envelope import open_certificate
 
-_CODES = {"accepted": 0, "rejected": 1, "unreadable": EXIT_BAD_INPUT, "unknown": 3}
+_CODES = {
+    "accepted": 0,
+    "rejected": 1,
+    "unreadable": EXIT_BAD_INPUT,
+    "not-covered": EXIT_BAD_INPUT,
+    "unknown": 3,
+}
 
 
 class _Inputs:
@@ -32,7 +40,12 @@ class _Inputs:
         self._path, self._entries, self._last = path, list(entries(path, reading)), 0
         if not self._entries:
             raise InputError(f"{path} holds no function")
-        self._function = self._entries[0].load()
+        try:
+            self._function = self._entries[0].load()
+        except Incomplete:
+            given = read_partial(path, **reading.keywords())
+            values = dict(zip(given.masks.tolist(), given.values.tolist(), strict=True))
+            self._function = SetFunction(Excerpt(values, given.ground), given.ground)
 
     def subject_of(self, document: object) -> SetFunction:
         """The function that a certificate is about; if there is only one, that one."""
@@ -63,6 +76,8 @@ class _Verification:
                 accepted = verify(
                     document, function, expect=self.expect, lean=self.lean, timeout=self.timeout
                 )
+        except NotCovered as error:
+            return {"source": source, "status": "not-covered", "reason": str(error)}
         except InputError as error:
             return {"source": source, "status": "unreadable", "reason": str(error)}
         except Rejected as error:
@@ -108,6 +123,10 @@ def command(
     """
     if expect not in (None, *EXPECTATIONS):
         raise InputError(no_such("status to expect", expect, EXPECTATIONS))
+    if lean:
+        from certify.exporters.lean.running import find_lean
+
+        find_lean()
     inputs = None if input_file is None else _Inputs(input_file, reading)
     verification, colour = _Verification(inputs, expect, lean, timeout), wants_colour()
     counts = dict.fromkeys(_CODES, 0)
@@ -116,7 +135,7 @@ def command(
         counts[status] += 1
         if as_json:
             say_json(result)
-        elif status == "unreadable":
+        elif _CODES[status] == EXIT_BAD_INPUT:
             complain(f"error: {text}")
         else:
             say(f"{printable(result['source'])}: {painted(status, colour)}: {printable(text)}")

@@ -53,7 +53,7 @@ class _Typed(NamedTuple):
 _Scope = dict[str, _Typed]
 
 
-def _parse(text: str) -> ast.expr:
+def parse_statement(text: str) -> ast.expr:
     if not isinstance(text, str):
         raise InputError(f"expected text, not a {type(text).__name__}")
     return parse_expression(text.translate(_SET_SIGNS))
@@ -67,7 +67,7 @@ def read_statement(text: str, ground: Ground) -> Statement:
     """
     expander = _Expander(ground)
     with located("the statement"):
-        truth = expander.of("condition", _parse(text), {})
+        truth = expander.of("condition", parse_statement(text), {})
     return Statement(truth, tuple(sorted(expander.variables)), expander.anonymous)
 
 
@@ -98,7 +98,7 @@ def count_regions(text: str) -> int | None:
         return isinstance(node, ast.Constant)
 
     with located("the statement"):
-        blind = is_blind(_parse(text))
+        blind = is_blind(parse_statement(text))
     count = len(variables - {"N"})
     return 1 << count if blind and count <= MOST_REGION_VARIABLES else None
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple, cast
 
 from certify.core.numbers import Exact
-from certify.core.statements.reading import _parse
+from certify.core.statements.reading import parse_statement
 from certify.exporters.latex.syntax import lines, number, text
 
 # How tightly each form binds. A big operator, such as a sum over a set, takes in the product that follows it.
@@ -191,14 +191,14 @@ def formula(source: str) -> str:
     \texttt{n\ \symbol{37}\ 2\ \symbol{61}\symbol{61}\ 0}
     """
     try:
-        return f"${_math(_parse(source), {}).text}$"
+        return f"${_math(parse_statement(source), {}).text}$"
     except _NoNotation:
         return text(" ".join(source.split()))
 
 
 def set_off(source: str, for_all: Sequence[str] = ()) -> str:
     """The statement on lines of its own, and then what its letters stand for."""
-    names = {node.id for node in ast.walk(_parse(source)) if isinstance(node, ast.Name)}
+    names = {node.id for node in ast.walk(parse_statement(source)) if isinstance(node, ast.Name)}
     meanings = {"N": "$N$ is the set of all items", "n": "$n$ is the number of items"}
     used = " and ".join(meaning for name, meaning in meanings.items() if name in names)
     clauses = [

@@ -85,7 +85,7 @@ def _lattice(axes: Any, function: SetFunction, verdicts: Mapping[str, Verdict]) 
     failed = [verdicts[name] for name in (*_PREFERRED, *verdicts) if name in verdicts]
     witnesses = ((v, _witness_terms(v, function)) for v in failed if v.status == "fails")
     shown, marked = next(((v, terms) for v, terms in witnesses if terms), (None, {}))
-    places = {}
+    places: dict[int, tuple[float, float]] = {}
     for size in range(function.n + 1):
         level = [mask for mask in size_order(function.n).tolist() if mask.bit_count() == size]
         places |= {mask: ((k + 0.5) / len(level), size) for k, mask in enumerate(level)}
