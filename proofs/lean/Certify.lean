@@ -1,4 +1,4 @@
 import Certify.Clauses
 import Certify.Curves
+import Certify.Minors
 import Certify.Regions
-import Certify.Simple
