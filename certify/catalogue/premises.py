@@ -27,6 +27,10 @@ RANGES: dict[str, tuple[str, Callable[[Column], Cells]]] = {
     "whole": ("every value is a whole number", lambda f: f.cells.astype(object) % f.denominator != 0),
 }
 PLAIN_PREMISES = (*RANGES, "symmetric")
+_ROUNDED = (
+    "\nThe input is rounded, and a premise must hold exactly. If only rounding is in the way, give whole "
+    "numbers or fractions, or build the function from its weights, as in: certify build xos clauses=…"
+)
 
 
 class UnmetPremise(InputError):
@@ -78,6 +82,6 @@ def require_class(function: SetFunction, name: str, a: Exact) -> Document:
     verdict = certified(function, name, a)
     if verdict.status != "holds" or verdict.backing is None:
         rounded = function.tabulated and function.table().rounding
-        remark = "\nThe input is rounded, and a premise must hold exactly." if rounded else ""
+        remark = _ROUNDED if rounded else ""
         raise UnmetPremise(name, verdict.explanation + remark, verdict.details.get("witness"))
     return verdict.backing.evidence

@@ -43,6 +43,14 @@ def test_an_unmet_premise_is_neither_a_pass_nor_a_refutation(cli, table, tmp_pat
     assert "f({1}) = 0.5" in cli("lemma", "bciw.thm-7", table([0, "1/2"])).err
 
 
+def test_a_premise_that_rounding_breaks_says_what_to_do(cli, table, tmp_path):
+    run = cli("lemma", "fv.lemma-3.3", table([0, 0.1, 0.2, 0.1 + 0.2]))
+    assert run.code == 2
+    assert "certify build xos clauses=" in run.err
+    cli("build", "xos", "clauses=[[0.1,0.2]]", "-o", tmp_path / "exact.json")
+    assert cli("lemma", "fv.lemma-3.3", tmp_path / "exact.json").code == 0
+
+
 def test_as_printed_shows_a_counterexample(cli):
     assert cli("lemma", "bciw.thm-8", "H=6").code == 0
     run = cli("lemma", "bciw.thm-8", "H=6", "--as-printed")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import permutations
 
 from certify import families, fourier
 from certify.catalogue import (
@@ -34,7 +35,7 @@ from certify.catalogue.bciw._common import (
 from certify.core import terms
 from certify.core.budget import checkpoint
 from certify.core.numbers import Exact
-from certify.core.sets import set_sizes
+from certify.core.sets import mask_of, members, set_sizes
 from certify.engines import smt
 from certify.families.bciw_ellipsoid import ellipsoid_weights, farthest_clause
 from certify.families.bciw_sketches import mean_of_powers
@@ -42,7 +43,7 @@ from certify.verifier.axioms import Axioms, cover_inequality
 from certify.verifier.balanced import balanced_collections
 
 # The largest gap between a subadditive valuation on n items and the XOS function below it.
-WORST_GAPS: dict[int, Exact] = {2: 1, 3: Fraction(4, 3), 4: Fraction(3, 2)}
+WORST_GAPS: dict[int, Exact] = {2: 1, 3: Fraction(4, 3), 4: Fraction(3, 2), 5: Fraction(8, 5)}
 
 
 def _claim_1(case: Case) -> Iterator[Step]:
@@ -82,18 +83,31 @@ def _subadditive_xos(case: Case) -> Iterator[Step]:
     yield at_most(f"max f(S)²/w(S) ≤ n·({name})²", high, bound * bound * case.n)
 
 
+def _distinct_covers(size: int) -> Iterator[dict[int, Exact]]:
+    """The minimal balanced collections, up to renaming the items. Their sets determine their weights."""
+    seen: set[frozenset[int]] = set()
+    for cover in balanced_collections(size):
+        if frozenset(cover) not in seen:
+            yield cover
+            for names in permutations(range(size)):
+                seen.add(frozenset(mask_of(names[i] for i in members(part)) for part in cover))
+
+
 def _worst_gaps(form: Form) -> Iterator[smt.Script]:
     from certify.prover.encoding import Encoding
 
-    remark = "The cheapest cover of a set is a minimal balanced collection; by renaming, the set is 1..k."
-    encoding = Encoding(
-        4, "A subadditive valuation with a cover that is cheaper than the gap allows.", remark
+    remark = (
+        "The cheapest cover of a set is a minimal balanced collection. By renaming, the set is 1..k, and one "
+        "collection stands for all its images."
     )
-    encoding.inside(Axioms(4, ("valuation", "subadditive")))
+    encoding = Encoding(
+        5, "A subadditive valuation with a cover that is cheaper than the gap allows.", remark
+    )
+    encoding.inside(Axioms(5, ("valuation", "subadditive")))
     cheap = []
     for size, gap in WORST_GAPS.items():
-        factor = form.pick(gap, tightened=gap - Fraction(1, 1000) * (size == 4))
-        for cover in balanced_collections(size):
+        factor = form.pick(gap, tightened=gap - Fraction(1, 1000) * (size == 5))
+        for cover in _distinct_covers(size):
             cost = smt.linear([(encoding.value(part), factor * weight) for part, weight in cover.items()])
             cheap.append(smt.lt(cost, encoding.value((1 << size) - 1)))
     encoding.script.require(smt.any_of(cheap))
@@ -141,8 +155,8 @@ ENTRIES = [
         proofs=(
             Obligation(
                 "gaps",
-                up_to(4),
-                "The gap f/g is at most 1, 4/3 and 3/2 on sets of 2, 3 and 4 items, which is below H_n.",
+                up_to(5),
+                "The gap f/g is at most 1, 4/3, 3/2 and 8/5 on sets of 2 to 5 items, which is below H_n.",
                 _worst_gaps,
                 partial=True,
             ),

@@ -9,6 +9,7 @@ import pytest
 import certify
 from certify import families
 from certify.catalogue import UnmetPremise, entries, given, run
+from certify.catalogue.bciw.sketches import _distinct_covers
 from certify.catalogue.steps import belongs
 
 
@@ -50,6 +51,10 @@ def test_prices_from_a_violation(values, prices):
 def test_the_widest_subadditive_gap(n, gap, within_log):
     first = steps("subadditive-xos", [0] + [1] * (2**n - 2) + [2], as_printed=True)[0]
     assert (first["left"], first["holds"]) == (gap, within_log)
+
+
+def test_the_covers_up_to_renaming():
+    assert [len(list(_distinct_covers(size))) for size in range(2, 6)] == [1, 3, 9, 44]
 
 
 def test_the_printed_ratio_is_infeasible_on_two_items():
