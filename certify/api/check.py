@@ -9,7 +9,7 @@ from certify.core.budget import time_limit
 from certify.core.errors import InputError
 from certify.core.limits import DEFAULT_TIMEOUT
 from certify.core.numbers import Number, parameter
-from certify.core.setfunction import SetFunction
+from certify.core.setfunction import SetFunction, require_function
 from certify.core.verdict import Verdict, verdict_table
 from certify.verifier.definitions import DEFINITIONS, class_name
 
@@ -74,14 +74,11 @@ def classify(
     with time_limit(timeout):
         # The default limit is on the search alone: a recheck that was asked for is known to end.
         with time_limit(DEFAULT_TIMEOUT if timeout is None else None):
-            if isinstance(function, SetFunction):
-                verdicts = Survey(function, own_tolerance, factor).verdicts(names, classes is None)
-            elif hasattr(function, "verdicts"):
+            if hasattr(function, "verdicts"):
                 verdicts = function.verdicts(names, own_tolerance, factor)
             else:
-                raise InputError(
-                    f"expected a SetFunction, not a {type(function).__name__}; "
-                    "make one with SetFunction.from_table or certify.read"
+                verdicts = Survey(require_function(function), own_tolerance, factor).verdicts(
+                    names, classes is None
                 )
         _note_missing_premise(verdicts)
         return Report({name: rechecked(v) for name, v in verdicts.items()} if verify else verdicts)

@@ -6,7 +6,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from certify.api.search_arguments import require_function
 from certify.api.search_results import Found, checked, evidence_for, listed, shown
 from certify.classes.explaining import show_evaluated
 from certify.classes.survey import Survey
@@ -15,7 +14,7 @@ from certify.core.documents import Document
 from certify.core.errors import InputError, TooLarge, Undecided
 from certify.core.limits import DEFAULT_TIMEOUT
 from certify.core.numbers import Exact, Number, json_number, parameter, read_number, show_number, simplest
-from certify.core.setfunction import SetFunction
+from certify.core.setfunction import SetFunction, require_function
 from certify.core.values import Table
 from certify.core.verdict import Certificate
 from certify.prover import gaps

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from certify.api.search_arguments import require_function
 from certify.catalogue import Entry, Form, Instance, Theorem, find_entry, proving, replay
 from certify.catalogue.entries import INSTANCES, Calculation, Obligation
 from certify.catalogue.parameters import read_parameters
@@ -13,7 +12,7 @@ from certify.core.budget import checkpoint, time_limit
 from certify.core.documents import Document
 from certify.core.errors import Undecided, located
 from certify.core.limits import DEFAULT_TIMEOUT
-from certify.core.setfunction import SetFunction
+from certify.core.setfunction import SetFunction, require_function
 from certify.core.text import counted
 from certify.core.verdict import Status, Verdict
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from certify.core.errors import InputError, TooLarge
-from certify.core.setfunction import SetFunction
 from certify.core.text import quoted
 from certify.verifier.definitions import class_name
 
@@ -28,12 +27,3 @@ def whole_number(value: Any, name: str, most: int) -> int:
     if number > most:
         raise TooLarge(f"{name} can be at most {most:,} here")
     return number
-
-
-def require_function(value: object) -> None:
-    """Refuse anything but a set function."""
-    if not isinstance(value, SetFunction):
-        raise InputError(
-            f"expected a SetFunction, not a {type(value).__name__}; "
-            "make one with SetFunction.from_table or certify.read"
-        )

@@ -4,11 +4,10 @@ from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING
 
 from certify import fourier
-from certify.api.search_arguments import require_function
 from certify.core.budget import time_limit
 from certify.core.documents import Document
 from certify.core.numbers import Exact, Number, json_number, parameter, show_number
-from certify.core.setfunction import SetFunction
+from certify.core.setfunction import SetFunction, require_function
 from certify.core.sets import members
 from certify.core.terms import by_count
 from certify.core.text import counted

@@ -7,7 +7,7 @@ from certify.core.budget import time_limit
 from certify.core.discovery import find_module
 from certify.core.documents import Document
 from certify.core.errors import InputError, Rejected, TimeUp
-from certify.core.setfunction import SetFunction
+from certify.core.setfunction import SetFunction, require_function
 from certify.core.text import no_such
 from certify.core.verdict import Basis, Certificate, Verdict
 from certify.verifier.binding import require_about
@@ -92,8 +92,8 @@ def verify(
     """
     if expect is not None and expect not in EXPECTATIONS:
         raise InputError(no_such("status to expect", expect, EXPECTATIONS))
-    if function is not None and not isinstance(function, SetFunction):
-        raise InputError(f"the input must be a SetFunction, not a {type(function).__name__}")
+    if function is not None:
+        require_function(function)
     document = as_document(certificate)
     with time_limit(timeout):
         opened = open_certificate(document)

@@ -263,3 +263,13 @@ class SetFunction:
         rows = [[self.ground.show(mask), show_number(self.at(mask))] for mask in masks]
         hidden = (1 << self.n) - len(rows)
         return html_table(["set", "value"], rows + [["…", f"{hidden:,} more"]] * (hidden > 0))
+
+
+def require_function(value: object) -> SetFunction:
+    """Refuse anything but a set function."""
+    if not isinstance(value, SetFunction):
+        raise InputError(
+            f"expected a SetFunction, not a {type(value).__name__}; "
+            "make one with SetFunction.from_table or certify.read"
+        )
+    return value

@@ -9,14 +9,13 @@ from certify.core import terms
 from certify.core.errors import InputError
 from certify.core.limits import require_table
 from certify.core.numbers import Exact, simplest
-from certify.core.setfunction import SetFunction
+from certify.core.setfunction import SetFunction, require_function
 from certify.core.sets import members
 from certify.core.terms.arithmetic import Apply, Linear
 from certify.core.terms.source import MAX_ROOT
 from certify.core.values import Table
 from certify.families.arguments import whole
 from certify.families.bciw_ellipsoid import ellipsoid_weights, farthest_clause
-from certify.families.fv_examples import operand
 from certify.families.registry import family
 from certify.verifier.inequalities import Inequality
 
@@ -98,7 +97,7 @@ def closest_linear(table: Table, power: int = 2) -> tuple[list[Exact], Exact] | 
 def root_of_linear(function: SetFunction, power: int = 2) -> SetFunction:
     """The root of a linear function that is below a valuation and closest to it: within √n, if it is XOS."""
     degree = _degree(power, "power")
-    if (found := closest_linear(operand(function).table(), degree)) is None:
+    if (found := closest_linear(require_function(function).table(), degree)) is None:
         raise InputError(
             "no root of a linear function is within a factor of it: "
             "no value may be negative, and a set must be worth 0 exactly when all its items are"
@@ -109,7 +108,7 @@ def root_of_linear(function: SetFunction, power: int = 2) -> SetFunction:
 @family("ellipsoid-sketch")
 def ellipsoid_sketch(function: SetFunction) -> SetFunction:
     """The root of a linear function that is below an XOS function and within √(n+1), by ellipsoids."""
-    clauses = clauses_of(operand(function))
+    clauses = clauses_of(require_function(function))
     weights, _ = ellipsoid_weights(
         [max(column) for column in zip(*clauses, strict=True)], farthest_clause(clauses)
     )
@@ -126,5 +125,5 @@ def mean_of_powers(clauses: Sequence[Sequence[Exact]], degree: int) -> terms.Ter
 def polynomial_sketch(function: SetFunction, degree: int) -> SetFunction:
     """The L-th root of a degree-L polynomial that is below an XOS function with R clauses, within R^(1/L)."""
     degree = _degree(degree, "degree")
-    term = mean_of_powers(clauses_of(operand(function)), degree)
+    term = mean_of_powers(clauses_of(require_function(function)), degree)
     return SetFunction.from_term(term, function.ground, root=degree)

@@ -17,13 +17,13 @@ from certify.core import terms
 from certify.core.budget import checkpoint
 from certify.core.errors import InputError, TooLarge, located
 from certify.core.numbers import Exact, show_number
-from certify.core.setfunction import Items, SetFunction
+from certify.core.setfunction import Items, SetFunction, require_function
 from certify.core.sets import Ground, members, rows_of, set_sizes
 from certify.core.terms import Gates, TermSource
 from certify.core.text import counted
 from certify.core.values import Table, Values
 from certify.families.arguments import Positions, listed, whole
-from certify.families.fv_examples import hockey_stick, operand
+from certify.families.fv_examples import hockey_stick
 from certify.families.registry import family
 
 MOST_EMBEDDED_ITEMS = 18
@@ -38,7 +38,7 @@ def _require_embeddable(k: int) -> None:
 
 def truth_table(function: SetFunction) -> NDArray[np.bool_]:
     """The values of a function that takes only 0 and 1."""
-    table = operand(function).table().integral()
+    table = require_function(function).table().integral()
     cells = table.numerators(table.denominator)
     ones: NDArray[np.bool_] = cells == table.denominator
     if (other := ~ones & (cells != 0)).any():
@@ -58,7 +58,7 @@ def _embedded_bits(function: SetFunction | None, bits: Iterable[Any] | None) -> 
     if function is None:
         with located("bits"):
             function = SetFunction.from_table(listed(bits, "they"))
-    _require_embeddable(operand(function).n)
+    _require_embeddable(require_function(function).n)
     return truth_table(function)
 
 
@@ -112,7 +112,7 @@ def middle_layer_decode(function: SetFunction, k: int) -> SetFunction:
     """The Boolean function on k items that a function near a middle-layer embedding stands for."""
     places = middle_layer_places(k := whole(k, "k"))
     t = middle_layer_width(k)
-    if operand(function).n != 2 * t:
+    if require_function(function).n != 2 * t:
         raise InputError(f"the embedding for k = {k} has {2 * t} items, but this function has {function.n}")
     values = function.batch(rows_of(places, 2 * t))
     return SetFunction(Table(_reaching(values, 1 - Fraction(1, 4 * t))), Ground.of(k))
@@ -147,7 +147,7 @@ def talagrand_dnf(t: int, seed: int = 0) -> SetFunction:
 
 def dnf_terms(function: SetFunction) -> list[tuple[int, ...]]:
     """The terms of a monotone DNF, as positions from 0: those written, or else the minimal true sets."""
-    source = operand(function).source
+    source = require_function(function).source
     gates = source.term if isinstance(source, TermSource) else None
     if isinstance(gates, Gates) and gates.kind == "best" and set(gates.weights) <= {1}:
         return list(gates.sets)
@@ -205,7 +205,7 @@ def dnf_to_xos(
 def dnf_decode(function: SetFunction, t: int) -> SetFunction:
     """The Boolean function that a function near a DNF's XOS embedding stands for."""
     threshold = 1 - Fraction(1, 2 * whole(t, "t", 1))
-    if isinstance(source := operand(function).source, TermSource):
+    if isinstance(source := require_function(function).source, TermSource):
         reached = terms.subtract(
             terms.constant(1), terms.apply("less", source.term, terms.constant(threshold))
         )
@@ -273,7 +273,7 @@ def hamming(
 @family("hamming-decode")
 def hamming_decode(function: SetFunction, k: int | None = None) -> SetFunction:
     """The Boolean function on the first k data items that a function near a Hamming embedding stands for."""
-    n = operand(function).n
+    n = require_function(function).n
     r = n.bit_length()
     if r < 2 or n != (1 << r) - 1:
         raise InputError(f"a Hamming embedding has 2^r − 1 items (3, 7, 15, …), but this function has {n}")

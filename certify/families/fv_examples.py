@@ -10,7 +10,7 @@ from certify.core import terms
 from certify.core.budget import checkpoint
 from certify.core.errors import InputError, TooLarge
 from certify.core.numbers import Exact
-from certify.core.setfunction import Items, SetFunction
+from certify.core.setfunction import Items, SetFunction, require_function
 from certify.core.sets import Ground, members
 from certify.core.values import Cells, Table, Values
 from certify.families.arguments import Weights, listed, weight_rows, whole
@@ -19,13 +19,6 @@ from certify.families.registry import family
 MOST_SIGNED_SUMS = 10**10
 MOST_VECTORS = 1_000_000
 _CELLS_AT_ONCE = 1 << 20
-
-
-def operand(function: object) -> SetFunction:
-    """The ``function=`` of a construction."""
-    if not isinstance(function, SetFunction):
-        raise InputError(f"expected a set function, not a {type(function).__name__}")
-    return function
 
 
 @family("hockey-stick")
@@ -126,7 +119,7 @@ def rademacher_vectors(function: SetFunction) -> list[list[Exact]]:
     """
     from certify.engines.xos import exact_clauses
 
-    clauses = exact_clauses(operand(function).table()) or [[0] * function.n]
+    clauses = exact_clauses(require_function(function).table()) or [[0] * function.n]
     if (count := sum(1 << sum(map(bool, clause)) for clause in clauses)) > MOST_VECTORS:
         raise TooLarge(f"the clauses give {count:,} signed vectors, and the limit is {MOST_VECTORS:,}")
     return [list(v) for clause in clauses for v in product(*([w, -w] if w else [0] for w in clause))]

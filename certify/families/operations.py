@@ -7,7 +7,7 @@ from functools import reduce
 from certify.core import terms
 from certify.core.errors import InputError, TooLarge
 from certify.core.numbers import Exact, Number, absolute, simplest
-from certify.core.setfunction import SetFunction
+from certify.core.setfunction import SetFunction, require_function
 from certify.core.sets import Ground, mask_of
 from certify.core.terms import Term
 from certify.families.arguments import Positions, listed, number
@@ -18,8 +18,7 @@ _MOST_TABLE_ITEMS = 20
 
 def _term(function: SetFunction) -> tuple[Term, Exact]:
     """A function's term and its rounding. One that has no term is looked up in its table."""
-    if not isinstance(function, SetFunction):
-        raise InputError(f"expected a set function, not a {type(function).__name__}")
+    require_function(function)
     if isinstance(function.source, terms.TermSource):
         return function.source.term, function.source.rounding
     if function.n > _MOST_TABLE_ITEMS:

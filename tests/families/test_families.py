@@ -148,7 +148,7 @@ def test_nested_json():
         ("matroid-from-bases", {"bases": [[1, 2], [3, 4]]}, "not the bases of a matroid"),
         ("uniform-matroid", {"rank": 1.5, "n": 3}, "whole"),
         ("uniform-matroid", {"rank": 1, "n": "ten"}, "number of items"),
-        ("scale", {"function": 3, "factor": 1}, "expected a set function"),
+        ("scale", {"function": 3, "factor": 1}, "expected a SetFunction"),
         ("sum", {"functions": []}, "at least one"),
     ],
 )
