@@ -10,7 +10,7 @@ from certify import strategies
 from certify.catalogue import Entry, Form, UnmetPremise, given, run
 from certify.catalogue.premises import PLAIN_PREMISES
 from certify.core.errors import InputError, Undecided
-from certify.core.numbers import parameter
+from certify.core.numbers import Exact, parameter
 from certify.core.setfunction import SetFunction
 from certify.hunting.claims import Case, Outcome, Property, quotient
 from certify.strategies.choices import MAX_SIZE, Functions
@@ -20,9 +20,12 @@ _USUAL_SIZE = 5
 _WITH_VALUATIONS = ("subadditive", "gross-substitutes")
 
 
+def _plus(f: SetFunction, constant: Exact) -> SetFunction:
+    return SetFunction.from_table([value + constant for value in f.values()])
+
+
 def _shifted(f: SetFunction) -> SetFunction:
-    least = min(0, *f.values())
-    return SetFunction.from_table([value - least for value in f.values()])
+    return _plus(f, -min(0, *f.values()))
 
 
 def _thresholded(f: SetFunction) -> SetFunction:
@@ -36,6 +39,9 @@ def _members(classes: set[str], a: Any, sizes: dict[str, Any]) -> Functions:
         return strategies.set_functions(**sizes)
     if classes == {"self-bounding"}:
         return strategies.self_bounding_functions(a=a, **sizes)
+    if classes == {"monotone", "submodular"}:
+        # No named class leaves f(∅) free.
+        return st.builds(_plus, strategies.polymatroids(**sizes), st.integers())
     options: list[tuple[set[str], str, dict[str, bool]]]
     options = [({name, *larger_classes(name)}, name, {}) for name in DEFINITIONS]
     for name in _WITH_VALUATIONS:

@@ -33,7 +33,7 @@ def test_the_printed_price_list_fails(cli, seed):
 @pytest.mark.parametrize("statement", ["bciw.algorithm-1", "BCIW.Thm-8"])
 @pytest.mark.parametrize("effort", [["--examples", 60], pytest.param([], marks=pytest.mark.slow)])
 def test_the_corrected_forms_have_none(cli, statement, effort):
-    run = cli("hunt", statement, "--json", *effort)
+    run = cli("hunt", statement, "--json", "--timeout", 600, *effort)
     assert (run.code, run.json["status"], run.json["proof"]) == (0, "none-found", False)
     assert f"none found in {run.json['examples']:,} examples" in run.json["explanation"]
     assert "not a proof" in run.json["explanation"] and 0 < run.json["worst_ratio"] <= 1

@@ -16,3 +16,7 @@ def test_a_tightened_lemma_is_refuted(name):
 def test_the_printed_triple_condition_is_refuted():
     f = certify.hunt("bciw.eq-5", as_printed=True).counterexample.case.function
     assert certify.check(f, "lien-yan") and not certify.check(f, "gross-substitutes")
+
+
+def test_a_premise_that_leaves_the_empty_set_free_is_drawn_so():
+    assert certify.hunt("bciw.footnote-3", as_printed=True).counterexample.case.function.values() == [1, 1]
