@@ -59,3 +59,33 @@ def test_a_statement_that_names_items_needs_the_same_names(certified, given):
         require_about(about("f({1}) > f({2})", certified), f)
     with pytest.raises(Rejected, match="the statement"):
         require_about(about(7, certified), f)
+
+
+def partial(*sets):
+    """Some values of the function that counts two items."""
+    return read_function({"n": 2, "excerpt": [[items, len(items)] for items in sets]})
+
+
+def test_an_input_with_holes_must_have_each_value_of_the_certificate():
+    given = partial([1], [2])
+    require_same_function(partial([1]), given)
+    require_same_function(partial([2], [1]), given)
+    for certified in (partial([1], [1, 2]), table([0, 1, 1, 2]), formula("size", 2)):
+        with pytest.raises(Rejected, match="the input lacks"):
+            require_same_function(certified, given)
+    with pytest.raises(Rejected, match="the input has 1"):
+        require_same_function(read_function({"n": 2, "excerpt": [[[1], 5]]}), given)
+
+
+@pytest.mark.parametrize("status", ["holds", "nearly"])
+def test_a_completion_must_be_of_all_the_values_of_the_input(status):
+    def extension(status, *sets):
+        return Certificate({"kind": "extension", "status": status}, partial(*sets), {})
+
+    require_about(extension(status, [1], [2]), partial([2], [1]))
+    require_about(extension(status, [], [1], [2], [1, 2]), table([0, 1, 1, 2]))
+    for given in (partial([1], [2]), table([0, 1, 1, 2])):
+        require_about(extension("fails", [1]), given)
+        require_about(Certificate({"kind": "membership"}, partial([1]), {}), given)
+        with pytest.raises(Rejected, match="leaves out"):
+            require_about(extension(status, [1]), given)

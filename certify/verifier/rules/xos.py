@@ -12,7 +12,7 @@ from certify.core.numbers import Exact
 from certify.core.setfunction import SetFunction
 from certify.core.values import Cells, cell_bytes, integer_type
 from certify.core.verdict import Status
-from certify.verifier.axioms import cover_inequality as cover_inequality
+from certify.verifier.axioms import cover_inequality
 from certify.verifier.membership import Question, Rule
 from certify.verifier.scans import halves
 from certify.verifier.shapes import NUMBER, SET, Shape, list_of, record, require
