@@ -46,6 +46,13 @@ def test_more_digits_than_python_prints(tmp_path, text):
         certify.read(path)
 
 
+@pytest.mark.parametrize("text", ["a if, \n-", "set,value\n---,---\n"])
+def test_a_header_over_nothing_but_a_ruled_line(tmp_path, text):
+    (path := tmp_path / "f.csv").write_text(text)
+    with pytest.raises(InputError, match="no values under it"):
+        certify.read(path)
+
+
 def test_bidders_share_their_goods(tmp_path):
     (path := tmp_path / "f.cats").write_text("goods 1000\n0 1 0 #\n1 1 1 #\n")
     first, second = certify.read_all(path)

@@ -238,7 +238,7 @@ class _Reader:
         header, rows = find_table(self.grid, self.options)
         if len(rows) == 1 and (found := self.one_row(header, int(rows[0]))):
             return found
-        if len(self.grid) == 1 and any(map(is_heading, self.grid.cells(0))):
+        if not len(rows) or (len(self.grid) == 1 and any(map(is_heading, self.grid.cells(0)))):
             raise InputError("there is a header, but there are no values under it")
         if header is None and (found := self.wrapped(rows)):
             return found
