@@ -6,7 +6,7 @@ import pytest
 
 import certify
 from certify.api.lemma import proved
-from certify.catalogue import Form, entries, run
+from certify.catalogue import Form, entries, given, run
 
 ENTRIES = entries()
 each_entry = pytest.mark.parametrize("entry", ENTRIES.values(), ids=list(ENTRIES))
@@ -65,3 +65,10 @@ def test_the_proof_holds_and_verifies(entry, proof):
 @each_proof
 def test_the_tightened_proof_fails(entry, proof):
     assert "fails" in [verdict.status for verdict in proved(entry, proof, Form.TIGHTENED)]
+
+
+@pytest.mark.parametrize("name", ["bciw.subadditive-xos", "bciw.claim-a2"])
+@pytest.mark.parametrize("n", [1, 2])
+def test_the_zero_function_refutes_no_bound_on_a_ratio(name, n):
+    verdict = run(ENTRIES[name], given(certify.SetFunction.from_table([0] * 2**n)), Form.PRINTED)
+    assert verdict.status == "holds"

@@ -117,7 +117,7 @@ def test_the_farthest_vertex_is_the_best_of_all_orders(seed):
         ("balcan-harvey", {"d": 4}, "g = 3"),
         ("root-of-linear", {"function": {"order": "bitmask", "values": [0, 0, 0, 1]}}, "no root"),
         ("root-of-linear", {"function": {"order": "bitmask", "values": [0, 1, 1, 0]}}, "no root"),
-        ("root-of-linear", {"function": 3}, "set function"),
+        ("root-of-linear", {"function": 3}, "SetFunction"),
         ("ellipsoid-sketch", {"function": {"order": "bitmask", "values": [0, 1, 1, 3]}}, "(?i)xos"),
         ("polynomial-sketch", {"function": {"family": "fano"}, "degree": 0}, "degree"),
     ],

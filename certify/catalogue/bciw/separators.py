@@ -47,6 +47,9 @@ _SLACK = number(1, positive=True)
 
 def _separates(case: Case, reach: tuple[Exact, Exact, str], ratio: Exact, scale: Exact = 1) -> Iterator[Step]:
     """v = (R + s/2)·scale·w meets whichever inequality a coin asks for, on each set worth more than 0."""
+    if case.values.max() == 0:
+        yield supporting(equal("f(S) = 0, so no set asks for an inequality", case.values, 0, case.show))
+        return
     low, high, weights = reach
     lift = Fraction(ratio + Fraction(case["s"], 2)) * scale
     yield at_most("heads: 1 ≤ min v(S)/f(S)^p", 1, lift / high, f"v = {show_number(lift)}·w, {weights}")

@@ -75,6 +75,9 @@ def _gap(case: Case) -> Exact:
 
 
 def _subadditive_xos(case: Case) -> Iterator[Step]:
+    if case.values.max() == 0:
+        yield supporting(at_most("f(S) = 0, so g = w = 0 serve for any factor", case.values, 0, case.show))
+        return
     name = case.pick("H_n", printed="ln n")
     bound = log(case.n) if case.form is Form.PRINTED else case.pick(harmonic(case.n), tightened=Fraction(1))
     yield at_most(f"max f(S)/g(S) ≤ {name}", _gap(case), bound)
