@@ -159,7 +159,21 @@ def test_the_subadditive_scan_in_pieces(a, b):
 def test_the_self_bounding_scan_in_pieces(point):
     values = [100] * (1 << 15)
     values[point] = 108
-    assert worst_place(table(values).table(), c.SelfBounding(), 0) == (point, (1 << 15) - 1)
+    done = []
+    with reporting_to(lambda _, fraction: done.append(fraction)):
+        assert worst_place(table(values).table(), c.SelfBounding(), 0) == (point, (1 << 15) - 1)
+    assert done[-1] == (point >> 14) / 2
+
+
+@pytest.mark.parametrize(
+    ("condition", "expected"),
+    [(c.Submodular(), [k / 6 for k in range(6)]), (c.Sum(), [1 / 16, 1 / 8, 1 / 4, 1 / 2])],
+)
+def test_progress_is_the_share_of_places_scanned(condition, expected):
+    done = []
+    with reporting_to(lambda _, fraction: done.append(fraction)):
+        worst_place(table([0] * 16).table(), condition, 0)
+    assert done == expected
 
 
 def test_coverage_weights():

@@ -123,8 +123,8 @@ def test_from_facts_to_a_class():
 
 
 def test_the_exchange_axiom_on_every_family_of_pairs():
-    pairs, matroids = [a | b for a, b in combinations([1, 2, 4, 8], 2)], 0
-    for chosen in range(1, 1 << 6):
+    pairs, matroids = [a | b for a, b in combinations([1, 2, 4, 8, 16], 2)], 0
+    for chosen in range(1, 1 << 10):
         bases = {pairs[k] for k in members(chosen)}
         failures = {
             (basis, 1 << i, other)
@@ -135,7 +135,7 @@ def test_the_exchange_axiom_on_every_family_of_pairs():
         }
         assert leaves.failed_exchange(bases) in (failures or {None})
         matroids += not failures
-    assert matroids == 36  # The labelled matroids of rank 2 on four items.
+    assert matroids == 171  # The labelled matroids of rank 2 on five items.
 
 
 def test_bases_are_read_up_to_the_limit():
