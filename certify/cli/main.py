@@ -5,9 +5,10 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 import certify
 from certify.cli.output import EXIT_BAD_INPUT, EXIT_CODES, EXIT_INTERNAL, complain
@@ -39,6 +40,19 @@ def _root(
     """
 
 
+class _Command(TyperCommand):
+    """Typer keeps the last of a repeated option, which would drop a question without a word."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        given = [] if ctx.resilient_parsing else self.make_parser(ctx).parse_args(list(args))[2]
+        for option in given:
+            if given.count(option) > 1 and not option.multiple and not getattr(option, "is_flag", False):
+                raise InputError(
+                    f"{option.opts[0]} takes one value, and is given {given.count(option)} times"
+                )
+        return super().parse_args(ctx, args)
+
+
 def _finish(code: int, **_: object) -> None:
     raise typer.Exit(code)
 
@@ -59,7 +73,7 @@ def build_app(first_argument: str | None = None) -> typer.Typer:
     )
     for name in [first_argument] if known else names:
         if module := find_module(_COMMANDS, name):
-            app.command(name)(_guarded(module.command))
+            app.command(name, cls=_Command)(_guarded(module.command))
     return app
 
 

@@ -102,7 +102,7 @@ def skip_finished(output: Path, remaining: Iterator[Entry], request: Request, ta
             if (outcome := _saved_outcome(line, next(remaining, None), request)) is None:
                 raise InputError(
                     f"{output}, line {number}: this was not written by the same command on the same files, "
-                    "so the sweep cannot resume from it"
+                    "so the sweep cannot resume from it. Give the same paths, classes and options, in order"
                 )
             tally.add(outcome)
             whole += len(line)

@@ -60,7 +60,7 @@ def labels_of(values: object) -> list[Any] | None:
 
 
 def listing_of(mapping: Mapping[Any, object], items: Items | None) -> Listing:
-    if not hasattr(mapping, "items"):
+    if not callable(getattr(mapping, "items", None)):
         raise InputError(f"expected a mapping from sets to values, not a {type(mapping).__name__}")
     pairs = list(mapping.items())
     keys = [key for key, _ in pairs]

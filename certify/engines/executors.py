@@ -140,11 +140,20 @@ def _cluster(address: str) -> Iterator[Executor]:
         from distributed import Client
     except ImportError:
         raise InputError('--scheduler needs Dask: in the checkout, run pip install ".[dask]"') from None
+    if address.startswith(("http://", "https://")):
+        raise InputError(
+            f"{address} looks like a dashboard; --scheduler takes an address such as tcp://HOST:8786"
+        )
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot use the Dask scheduler at {address}: {error}") from None
     with client:
+        if not client.nthreads():
+            import logging
+
+            # An adaptive cluster starts its workers only once it has tasks.
+            logging.getLogger("certify").warning("the Dask cluster has no workers yet; waiting for one")
         yield _Cluster(client)
 
 

@@ -13,6 +13,7 @@ from certify.core.setfunction import SetFunction
 from certify.core.sets import Ground, Rows, masks_of
 from certify.core.text import quoted
 from certify.core.values import Namer, Values
+from certify.formats.files import require_decoded
 from certify.formats.options import ReadOptions
 
 
@@ -125,10 +126,16 @@ class Entry(NamedTuple):
     payload: Any
     options: ReadOptions
 
+    def contents(self) -> Contents:
+        """What the entry holds, which may be a table with holes."""
+        if isinstance(self.payload, str):
+            require_decoded(self.payload)
+        return self.parser(self.payload, self.options)
+
     def load(self) -> SetFunction:
         """Parse the function. An ``InputError`` concerns this entry alone."""
         try:
-            found = self.parser(self.payload, self.options)
+            found = self.contents()
             title = found.title
             if isinstance(found, Records):
                 found = found.with_empty(self.options.empty).function(self.options.moebius)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -60,10 +61,12 @@ def opened(path: PathLike) -> Iterator[io.BufferedReader]:
 
 
 @contextmanager
-def decoded(stream: io.BufferedReader, encoding: str | None = None) -> Iterator[TextIO]:
+def decoded(
+    stream: io.BufferedReader, encoding: str | None = None, errors: str = "strict"
+) -> Iterator[TextIO]:
     """The text of a stream, with every line end as a newline. The stream stays open."""
     try:
-        text = io.TextIOWrapper(stream, encoding or "utf-8-sig")
+        text = io.TextIOWrapper(stream, encoding or "utf-8-sig", errors)
     except LookupError:
         raise InputError(f"there is no text encoding {quoted(encoding)}") from None
     try:
@@ -71,6 +74,14 @@ def decoded(stream: io.BufferedReader, encoding: str | None = None) -> Iterator[
     finally:
         if not stream.closed:
             text.detach()
+
+
+def require_decoded(text: str) -> None:
+    """Refuse text in which ``surrogateescape`` has marked a byte that is not in the encoding."""
+    if not text.isascii() and (bad := re.search("[\udc80-\udcff]", text)):
+        line = text.count("\n", 0, bad.start()) + 1
+        place = f"line {line}: " * ("\n" in text.rstrip())
+        raise InputError(f"{place}the text is not in the expected encoding. {_ENCODING_ADVICE}")
 
 
 def read_rest(stream: Any, name: str) -> Any:

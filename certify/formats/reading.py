@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
@@ -82,7 +83,7 @@ def _stream_entries(stream: io.BufferedReader, path: PathLike, options: ReadOpti
     if kind in ("npy", "npz", "xlsx"):
         # An ordinary file is opened again when it is loaded, so that its entry stays small.
         plain = type(stream) is io.BufferedReader and os.fspath(path) != "-" and stream.seekable()
-        payload = os.path.abspath(path) if plain else read_rest(stream, name)
+        payload = Path(path).absolute() if plain else read_rest(stream, name)
         if kind == "xlsx":
             from certify.formats.workbooks import parse_workbook
 
@@ -92,7 +93,8 @@ def _stream_entries(stream: io.BufferedReader, path: PathLike, options: ReadOpti
 
             yield Entry(name, parse_npy if kind == "npy" else parse_npz, payload, options)
     else:
-        with decoded(stream, options.encoding) as text:
+        # A bad byte is refused when its entry is loaded, so that it spoils one function of a batch.
+        with decoded(stream, options.encoding, "surrogateescape") as text:
             yield from _text_entries(text, name, kind, options)
 
 
@@ -124,7 +126,7 @@ def read(path: PathLike, **options: Any) -> SetFunction:
 
 
 def _records(entry: Entry) -> Records:
-    found = entry.parser(entry.payload, entry.options)
+    found = entry.contents()
     if isinstance(found, Records):
         found = found.with_empty(entry.options.empty)
         if not entry.options.moebius:

@@ -43,7 +43,10 @@ def most_items(condition: Condition) -> int:
 def all_places(condition: Condition, n: int) -> Iterator[Place]:
     """Every place of a condition, unless there are too many."""
     if n > (most := most_items(condition)):
-        raise Undecided(f"this needs all of the {condition.name} condition, which goes up to {most} items")
+        raise Undecided(
+            f"no reduction settles this, and {n} items are too many for the full program; try a smaller -n "
+            f"(the {condition.name} condition is written out on up to {most})"
+        )
     return condition.places(n)
 
 

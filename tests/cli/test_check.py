@@ -148,3 +148,9 @@ def test_input_may_be_a_batch(cli, saved, tmp_path):
     batch.write_text("".join(lines[1:]))
     statuses = [line["status"] for line in cli("verify", proofs, "--input", batch, "--json").lines]
     assert statuses == ["rejected"] * 2 + ["accepted"] * 4
+
+
+def test_a_repeated_option_is_refused_and_not_dropped(cli, saved):
+    run = cli("check", saved(XOS), "--statement", "f(A) < 0", "--statement", "f(A) >= 0")
+    assert (run.code, run.out) == (2, "") and "--statement takes one value" in run.err
+    assert cli("check", saved(XOS), "-c", "xos", "-c", "monotone", "--json", "--json").code == 0

@@ -110,3 +110,17 @@ def test_a_dask_cluster_that_loses_a_worker(long_sweep, tmp_path):
         assert len(output.read_text()) < len(serial)
         assert child.wait(300) == 2
     assert output.read_text() == serial
+
+
+def test_a_byte_in_another_encoding_spoils_one_line(cli, tmp_path):
+    lines = [
+        b'{"order": "bitmask", "values": [0, 1], "name": "%s"}\n' % name for name in (b"a", b"\xe9", b"c")
+    ]
+    (tmp_path / "batch.jsonl").write_bytes(b"".join(lines))
+    run = cli("check", tmp_path / "batch.jsonl", "-c", "xos", "--json")
+    assert ["verdicts" in line for line in run.lines] == [True, False, True]
+    assert "batch.jsonl:2: the text is not in the expected encoding" in run.err
+
+
+def test_a_dashboard_address_is_refused(cli, batch):
+    assert "tcp://" in cli("check", batch, "--scheduler", "http://127.0.0.1:1").err

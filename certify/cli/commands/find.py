@@ -13,6 +13,8 @@ def command(
         list[str] | None,
         typer.Option(
             "--in",
+            "--class",
+            "-c",
             metavar="CLASS",
             autocompletion=options.complete_class,
             help=f"Repeatable. One of: {options.CLASS_NAMES}.",

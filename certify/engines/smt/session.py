@@ -176,7 +176,7 @@ class Session:
             for candidate in candidates:
                 if (answer := self.solve(eq(name, candidate))).sat:
                     return answer
-        raise Undecided(f"z3 found a solution during {self._task}, but only an irrational one")
+        raise Undecided("z3 found only an irrational solution, and values must be rational")
 
 
 def solve(script: Script | str, *, task: str = "SMT solving", seed: int = 0, effort: int = 0) -> Answer:
