@@ -20,7 +20,9 @@ def _determinants(columns: list[Cells], size: int) -> Cells:
         for rows in combinations(range(size), count):
             minors[rows] = np.zeros_like(column)
             for k, i in enumerate(rows):
-                minors[rows] += (-1) ** (count - 1 - k) * (column >> i & 1) * smaller[rows[:k] + rows[k + 1 :]]
+                minors[rows] += (
+                    (-1) ** (count - 1 - k) * (column >> i & 1) * smaller[rows[:k] + rows[k + 1 :]]
+                )
     return minors[tuple(range(size))]
 
 

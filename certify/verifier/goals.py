@@ -151,7 +151,9 @@ def goals_of_class(name: str, n: int, a: Exact) -> list[Goal]:
         for place in representative_places(condition, n):
             checkpoint("listing the cases")
             if len(clauses) > MOST_CHOICES:
-                raise TooLarge(f"{name} on {n} items has more than {MOST_CHOICES:,} cases, which is the limit")
+                raise TooLarge(
+                    f"{name} on {n} items has more than {MOST_CHOICES:,} cases, which is the limit"
+                )
             clauses += [tuple((x, False) for x in options) for options in condition.requirements(n, place)]
     if name == "xos":
         clauses += [((x, False),) for x in (_covers(n) if n <= balanced.MOST_ITEMS else _greedy(n))]

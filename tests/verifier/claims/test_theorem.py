@@ -61,7 +61,9 @@ NEAR_MISSES = {
     "a foreign item": document(PAIR, ["polymatroid"], 2, step("submodular", [1], [3])),
     "a part from the end": document("f({}) <= 0", ["valuation"], 1, step("normalised", part=-1)),
     "one side of a choice": document("f({1}) <= 0", ["matroid-rank"], 1, step("whole", [1])),
-    "a thin cover": document(HALVES.replace("2 *", "3 *"), ["xos"], 3, cover("1/3", "1/3", "1/3", multiplier=3)),
+    "a thin cover": document(
+        HALVES.replace("2 *", "3 *"), ["xos"], 3, cover("1/3", "1/3", "1/3", multiplier=3)
+    ),
     "a cover without xos": document(HALVES, ["subadditive"], 3, cover("1/2", "1/2", "1/2")),
     "a negative cover": document("f({1}) <= -f({})", ["xos"], 1, step("cover", [], [1], weights=[-1])),
     "averaging a lopsided goal": document("f({1}) >= f({2})", ["monotone"], 2, blocks=[[1, 2]]),
@@ -72,7 +74,11 @@ NEAR_MISSES = {
         "f(A) <= 1", ["matroid-rank"], "all", step("at-most-size", [2]), regions=True
     ),
     "regions for items": document(
-        "sum(f({i}) for i in A) <= f(A) + f(N) - f({})", ["monotone"], "all", step("monotone", [], [1, 2]), regions=True
+        "sum(f({i}) for i in A) <= f(A) + f(N) - f({})",
+        ["monotone"],
+        "all",
+        step("monotone", [], [1, 2]),
+        regions=True,
     ),
     "a circular inclusion": document(None, ["coverage"], 2, SUBMODULAR, implies="submodular"),
     "a negative product": document("(f({1}) - f({}))**2 <= 0", ["monotone"], 1, products=[[UP, DOWN]]),
@@ -98,7 +104,11 @@ def test_near_misses(name):
 )
 def test_inclusions_that_are_not_known(claim):
     with pytest.raises(Rejected):
-        certify.verify(Certificate({"kind": "theorem", "status": "holds", "n": 3} | claim, None, {"rule": "inclusion"}).document())
+        certify.verify(
+            Certificate(
+                {"kind": "theorem", "status": "holds", "n": 3} | claim, None, {"rule": "inclusion"}
+            ).document()
+        )
 
 
 def test_the_solver_is_asked_again():
@@ -108,7 +118,11 @@ def test_the_solver_is_asked_again():
         certify.verify(forged)
 
 
-@pytest.mark.parametrize("condition", {c.name: c for d in DEFINITIONS.values() for c in d.conditions}.values(), ids=lambda c: c.name)
+@pytest.mark.parametrize(
+    "condition",
+    {c.name: c for d in DEFINITIONS.values() for c in d.conditions}.values(),
+    ids=lambda c: c.name,
+)
 def test_representative_places_reach_every_place(condition):
     n = 4
     reached = {
@@ -145,7 +159,10 @@ def test_the_mergeable_classes_are_closed_under_merging():
     [
         ("self-bounding", [0, 0, 2, 2, 2, 2, 2, 3], [1, 6]),
         ("matroid-rank", [0, 1, 1, 2], [3]),
-        *((name, [min(s.bit_count(), 2) for s in range(16)], [1, 2, 12]) for name in ("gross-substitutes", "lien-yan", "oxs")),
+        *(
+            (name, [min(s.bit_count(), 2) for s in range(16)], [1, 2, 12])
+            for name in ("gross-substitutes", "lien-yan", "oxs")
+        ),
     ],
 )
 def test_the_others_are_not(name, values, parts):
