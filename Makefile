@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-all lint hunt bench schema proofs
+.PHONY: demo test test-all lint hunt bench schema proofs mutation
 
 demo: .venv/installed
 	$(BIN)/certify check examples/xos.json --certificate .venv/demo.cert.json
@@ -32,6 +32,14 @@ schema: .venv/installed
 
 proofs: .venv/installed
 	$(BIN)/python -m proofs.regenerate
+
+# On a copy, without the caches: mutmut passes over a decorated function.
+mutation: .venv/installed-test .venv/installed-mutation
+	rm -rf build/mutation && mkdir -p build/mutation
+	cp -R certify tests conftest.py pyproject.toml build/mutation
+	cd build/mutation/certify/verifier && sed -i.orig '/^@cache$$/d' balanced.py definitions.py rules/closure_leaves.py
+	cd build/mutation && export CERTIFY_ENGINES=never PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 && \
+		$(CURDIR)/$(BIN)/mutmut run $(MUTMUT) && $(CURDIR)/$(BIN)/mutmut results
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
