@@ -46,6 +46,7 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install -q --disable-pip-version-check -e .
+	$(BIN)/python -m compileall -q certify
 	@touch $@
 
 .venv/installed-%: pyproject.toml | $(BIN)/python

@@ -1,5 +1,6 @@
 """Deciding a class, from ``from_table(int64 array)`` to the verdict, in a warm process."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -45,6 +46,8 @@ def _process(*command: str | Path) -> float:
 
 
 def _whole_process() -> Iterator[Row]:
+    # As after an install, even where Python is told to write no bytecode.
+    compileall.compile_dir(Path(certify.__file__).parent, quiet=1)
     start = _process(sys.executable, "-c", "import numpy")
     with tempfile.TemporaryDirectory() as folder:
         for kind, table in (("XOS", inputs.xos(8, 10)), ("GS", inputs.gross_substitutes(8))):
@@ -55,13 +58,19 @@ def _whole_process() -> Iterator[Row]:
             )
 
 
-def _memory(table: Array) -> Row:
+def _memory(kind: str, table: Array) -> Row:
     tracemalloc.start()
     _expect(certify.classify(certify.SetFunction.from_table(table), timeout=600)["xos"])
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return Row(
-        "peak memory, every class, n=26", peak / 2**20, "input", table.nbytes / 2**20, 1.5, True, "MiB"
+        f"peak memory, every class, {kind} input, n=26",
+        peak / 2**20,
+        "input",
+        table.nbytes / 2**20,
+        1.5,
+        True,
+        "MiB",
     )
 
 
@@ -90,4 +99,7 @@ def rows() -> Iterator[Row]:
     yield Row("XOS, not submodular, n=12", ours(table, "xos", "submodular"), "HiGHS LPs", peer, 300)
     yield Row("XOS, 50 clauses, n=20", ours(inputs.xos(20, 50), "xos"), "HiGHS LPs at n=12", peer, 1)
     yield from _whole_process()
-    yield _memory(inputs.submodular(26))
+    yield _memory("submodular", inputs.submodular(26))
+    yield _memory("GS", inputs.gross_substitutes(26))
+    yield _memory("coverage", inputs.coverage(26))
+    yield _memory("XOS", inputs.xos(26, 5))

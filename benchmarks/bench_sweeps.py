@@ -40,7 +40,7 @@ def rows() -> Iterator[Row]:
         yield Row("190,214 matroids, n=9, time for each", each, "passagemath", _passagemath(path), 1000)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "batch.jsonl")
-        tables = (inputs.xos(14, 200, seed).tolist() for seed in range(600))
+        tables = (inputs.xos(16, 2000, seed).tolist() for seed in range(150))
         path.write_text("".join(json.dumps({"order": "bitmask", "values": t}) + "\n" for t in tables))
         two, one = (_sweep(path, "--class", "xos", "--jobs", jobs) for jobs in "21")
-        yield Row("600 XOS checks, n=14, `--jobs 2`", two, "`--jobs 1`", one, 1.6)
+        yield Row("150 XOS checks, n=16, `--jobs 2`", two, "`--jobs 1`", one, 1.6)

@@ -36,6 +36,13 @@ def gross_substitutes(n: int, seed: int = 0) -> Array:
     return table
 
 
+def coverage(n: int, seed: int = 0) -> Array:
+    """Twenty weighted points, each covered by about a third of the items."""
+    rng, sets = np.random.default_rng(seed), np.arange(1 << n, dtype=np.int32)
+    points = (int((rng.random(n) < 1 / 3) @ (1 << np.arange(n))) for _ in range(20))
+    return sum(np.where(sets & point, rng.integers(1, 400), 0) for point in points)
+
+
 def xos(n: int, clauses: int, seed: int = 0) -> Array:
     rng, table = np.random.default_rng(seed), np.zeros(1 << n, np.int64)
     for _ in range(clauses):

@@ -4,13 +4,16 @@ from certify.classes import oxs_verdicts as verdicts
 from certify.classes.oxs_verdicts import NAME
 from certify.classes.survey import Survey
 from certify.core.setfunction import SetFunction
+from certify.core.sets import mask_of
 from certify.core.values import Cells
 from certify.core.verdict import Verdict
-from certify.engines.oxs.search import Located, obstruct, search
+from certify.engines.oxs.search import Located, lift, obstruct, search
 from certify.engines.oxs.walk import Care, fewest_trees
+from certify.verifier.rules.oxs import restricted
 
 # From this many items on, finding a few trees costs less than scanning the triples.
 _WALK_FIRST_ITEMS = 12
+_FEW_ITEMS = 10
 
 
 def _larger(survey: Survey, name: str) -> Verdict:
@@ -36,8 +39,23 @@ def _by_few_trees(survey: Survey) -> Verdict | None:
     return None if isinstance(found, Located) else verdicts.holding(survey, found)
 
 
+def _by_restriction(survey: Survey) -> Verdict | None:
+    """``fails``, if a few of the items show it. They mostly do, and the full search is far slower."""
+    n = survey.function.n
+    if n < _FEW_ITEMS + 5:
+        return None
+    items = mask_of(k * n // _FEW_ITEMS for k in range(_FEW_ITEMS))
+    found = search(restricted(_cells(survey), items), care=Care.HASTY)
+    if not isinstance(found, Located):
+        return None
+    located = Located(lift(found.items, items), found.obstruction)
+    return verdicts.obstructed(survey, located, verdicts.cell_unit(survey))
+
+
 def _exactly(survey: Survey) -> Verdict:
     """Decide a gross-substitutes valuation, at the tolerance 0."""
+    if (verdict := _by_restriction(survey)) is not None:
+        return verdict
     found = search(_cells(survey))
     if not isinstance(found, Located) and (verdict := verdicts.holding(survey, found)) is not None:
         return verdict

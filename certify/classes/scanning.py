@@ -15,6 +15,8 @@ from certify.verifier.inequalities import broken
 from certify.verifier.scans import worst_place
 from certify.verifier.shards import Shard, shards_for, worst_of
 
+_FEW_ITEMS = 12
+
 
 class Scan(NamedTuple):
     """The worst place, if any is violated, and whether the verifier itself made the scan."""
@@ -62,7 +64,25 @@ def _tuned_self_bounding(table: Table, condition: SelfBounding, tolerance: Exact
     return Scan(worst_place(table, condition, tolerance), True)
 
 
+def _scan_coverage(table: Table, condition: Condition, tolerance: Exact) -> Scan:
+    # The weight of T needs only the sets that hold all other items, so the table's end settles the low T.
+    end = Table(table.cells[-(1 << _FEW_ITEMS) :], table.denominator)
+    place = worst_place(end, condition, tolerance)
+    if place and broken(condition.requirements(end.n, place), SetFunction(end, Ground.of(end.n)), tolerance):
+        return Scan(place, True)
+    if place is None and not table.is_float:
+        from certify.engines.transforms import moebius
+
+        # The weights, negated: without the last item and then with it, so that half as much is held at once.
+        without, including = table.numerators(2)[::-1].reshape(2, -1)
+        if moebius(without)[1:].max() <= 0 and moebius(including - without).max() <= 0:
+            return Scan(None, False)
+    return Scan(worst_place(table, condition, tolerance), True)
+
+
 def _scan_table(table: Table, condition: Condition, tolerance: Exact, monotone: bool = False) -> Scan:
+    if condition.name == "coverage-weight" and table.n > _FEW_ITEMS:
+        return _scan_coverage(table, condition, tolerance)
     if not _worth_tuning(table, condition.name):
         return Scan(worst_place(table, condition, tolerance), True)
     if isinstance(condition, SelfBounding):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
@@ -19,6 +20,8 @@ Namer = Callable[[int], str]
 _WIDTHS = [(np.dtype(f"i{size}"), 1 << (8 * size - 1)) for size in (1, 2, 4, 8)]
 # Pieces of this many values stay in cache between the passes made over them.
 _PIECE = 1 << 16
+# Past this length, NumPy finds the bounds of a list sooner than Python does.
+_LONG_LIST = 512
 
 
 def integer_type(magnitude: int) -> np.dtype[Any]:
@@ -61,7 +64,8 @@ class Values:
     @classmethod
     def read(cls, values: Iterable[object], name: Namer = _by_position) -> Self:
         """Copy an array or a list of numbers or their text. ``name`` says where a bad one is."""
-        if isinstance(values, np.ma.MaskedArray):
+        # numpy.ma is slow to import.
+        if isinstance(values, np.ndarray) and hasattr(values, "mask"):
             values = values.tolist()
         elif hasattr(values, "__array__"):
             array = np.asarray(values)
@@ -77,6 +81,9 @@ class Values:
         if kinds == {float}:
             return cls._from_floats(np.array(listed), name)
         if kinds <= {int}:
+            if len(listed) > _LONG_LIST:
+                with suppress(OverflowError):
+                    return cls._from_integers(np.array(listed, np.int64))
             return cls._from_numerators(listed, 1, 0)
         numbers: list[Exact] = []
         rounding: Exact = 0

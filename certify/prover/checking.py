@@ -80,7 +80,7 @@ def examine(statement: Statement, function: SetFunction, tolerance: Exact) -> Fi
     truth, best = statement.truth, Finding("holds")
     for choices in all_choices(statement, function):
         if (true := choices.truths(truth)).all():
-            if best.status == "holds":
+            if best.status == "holds" and best.slack != 0:
                 best = _tightest("holds", truth, choices, best)
             continue
         violating = choices.where(~true)

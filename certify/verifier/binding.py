@@ -7,7 +7,6 @@ from certify.core.limits import MAX_TABLE_ITEMS
 from certify.core.numbers import show_apart
 from certify.core.setfunction import SetFunction
 from certify.core.sources import Excerpt
-from certify.core.statements import read_statement
 from certify.core.values import Table
 from certify.core.verdict import Certificate
 from certify.verifier.envelope import rejecting_bad_data
@@ -70,6 +69,8 @@ def require_about(certificate: Certificate, given: SetFunction) -> None:
         )
     # In a statement, f({1}) is the item named 1, wherever it stands.
     if claim.get("kind") == "statement" and _names(certified) != _names(given):
+        from certify.core.statements import read_statement
+
         with rejecting_bad_data():
             statement = read_statement(claim.get("statement", ""), certified.ground)
         require(statement.anonymous, "the statement names items, and the input's items have other names")

@@ -13,7 +13,7 @@ from certify.core.budget import checkpoint
 from certify.core.limits import require_memory
 from certify.core.numbers import Exact
 from certify.core.sets import mask_of, members, set_sizes
-from certify.core.values import Cells, Table, integer_type
+from certify.core.values import Cells, Table, cell_bytes, integer_type
 from certify.verifier.conditions import Condition, Place
 
 
@@ -165,7 +165,11 @@ def _self_bounding(table: Table, condition: Any) -> Iterator[Block]:
 
 def coverage_weights(table: Table) -> Cells:
     """The weight covered by exactly the items T, for each T, over the denominator of the integral table."""
-    weights = -_cells(table, 1 << table.n)[::-1]
+    whole = table.integral()
+    largest = max(whole.magnitude, 1) << table.n
+    require_memory(len(table) * (cell_bytes(largest) + 3), "rescanning the table")
+    weights = whole.cells[::-1].astype(integer_type(largest))
+    weights *= -1
     for i in range(table.n):
         checkpoint("the coverage weights", i / table.n)
         without, including = halves(weights, i)

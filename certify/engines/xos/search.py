@@ -42,8 +42,8 @@ _LISTED = 14
 _FOUND_ROWS = 1 << 10
 # Compiled code comes back to a checkpoint after about this many cells.
 _QUANTUM = 1 << 27
-# Roughly what a set of the table costs without numba.
-_PLAIN_SECONDS = 1e-4
+# Without numba a set of the table costs from a tenth of this, with few clauses, to three times as much.
+_PLAIN_SECONDS = 1e-5
 
 
 def _capacity(lanes: Cells) -> int:
