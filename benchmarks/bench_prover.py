@@ -122,5 +122,4 @@ def rows(sizes: tuple[int, ...] = (10, 11), count: int = 3, checked: int = 12) -
         "NumPy",
         best_of(lambda: _numpy_subadditive(values)),
         2,
-        within=True,
     )

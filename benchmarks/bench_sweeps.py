@@ -18,7 +18,9 @@ _MATROIDS = 190_214
 
 def _sweep(*arguments: str | Path) -> float:
     command = [Path(sys.executable).with_name("certify"), "check", *arguments, "--json"]
-    return best_of(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL), runs=2, warm=False)
+    return best_of(
+        lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL), runs=2, budget=30, warm=False
+    )
 
 
 def _passagemath(path: Path) -> float:
@@ -40,7 +42,7 @@ def rows() -> Iterator[Row]:
         yield Row("190,214 matroids, n=9, time for each", each, "passagemath", _passagemath(path), 1000)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "batch.jsonl")
-        tables = (inputs.xos(16, 2000, seed).tolist() for seed in range(150))
+        tables = (inputs.late_violation(18, seed).tolist() for seed in range(100))
         path.write_text("".join(json.dumps({"order": "bitmask", "values": t}) + "\n" for t in tables))
         two, one = (_sweep(path, "--class", "xos", "--jobs", jobs) for jobs in "21")
-        yield Row("150 XOS checks, n=16, `--jobs 2`", two, "`--jobs 1`", one, 1.6)
+        yield Row("100 XOS checks of nearly submodular tables, n=18, `--jobs 2`", two, "`--jobs 1`", one, 1.6)

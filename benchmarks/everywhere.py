@@ -26,12 +26,6 @@ _FOLDER = tempfile.TemporaryDirectory()
 _HAN = "sum(f(N - {i}) for i in N) >= (n - 1) * f(N)"
 
 
-def _late_violation(n: int) -> Array:
-    table = inputs.submodular(n)
-    table[-1] += 1
-    return table
-
-
 def _cut(n: int) -> Array:
     weights = np.random.default_rng(0).integers(1, 9, n)
     inside = inputs.additive(weights)
@@ -63,7 +57,7 @@ _TABLES: dict[str, tuple[tuple[int, int, int], Callable[[int], object]]] = {
     "submodular": ((8, 18, 22), inputs.submodular),
     "submodular floats": ((8, 16, 20), inputs.submodular_floats),
     "huge rationals": ((8, 14, 18), lambda n: _huge(inputs.submodular(n))),
-    "a late violation": ((8, 18, 22), _late_violation),
+    "a late violation": ((8, 18, 22), inputs.late_violation),
     "a cut, not monotone": ((8, 16, 20), _cut),
     "gross substitutes": ((8, 16, 20), inputs.gross_substitutes),
     "OXS": ((8, 14, 18), _oxs),

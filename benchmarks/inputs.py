@@ -1,4 +1,4 @@
-"""Seeded tables inside each class, so that no scan can stop early."""
+"""Seeded tables on which no scan can stop early."""
 
 from typing import Any
 
@@ -19,6 +19,13 @@ def submodular(n: int, bits: int = 13, seed: int = 0) -> Array:
     """A sum of four budget-additive functions, with values just below 2^bits."""
     rng, cap = np.random.default_rng(seed), (1 << bits - 2) - 1
     return sum(np.minimum(additive(rng.integers(1, 4 * cap // n, n)), cap) for _ in range(4))
+
+
+def late_violation(n: int, seed: int = 0) -> Array:
+    """Submodular but for its last value. As an XOS function it takes very many clauses."""
+    table = submodular(n, seed=seed)
+    table[-1] += 1
+    return table
 
 
 def submodular_floats(n: int, seed: int = 0) -> Array:

@@ -11,8 +11,8 @@ from typing import Any
 import highspy
 import numpy as np
 
-from certify.core.budget import checkpoint
 from certify.core.numbers import Exact, absolute
+from certify.engines.highs import run_highs
 from certify.engines.lp_exact import TASK, Program, Vector
 
 # Switches. The interior point method takes over from the simplex method at this many unknowns.
@@ -42,14 +42,11 @@ class Search:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self._stop: BaseException | None = None
         self._highs = highs = highspy.Highs()
         highs.silent()
         highs.setOptionValue("presolve", PRESOLVE)
         highs.setOptionValue("simplex_strategy", SIMPLEX_STRATEGY)
         highs.setOptionValue("solver", "ipm" if program.size >= INTERIOR_FROM else "simplex")
-        highs.cbSimplexInterrupt.subscribe(self._poll)
-        highs.cbIpmInterrupt.subscribe(self._poll)
         rows, none = program.rows, np.zeros(0, np.int32)
         target = _floats(self._dense(program.objective), _largest(program.objective.values()))
         highs.addRows(program.size, target, target, 0, none, none, np.zeros(0))
@@ -70,19 +67,9 @@ class Search:
     def _dense(self, vector: Vector) -> list[Exact]:
         return [vector.get(j, 0) for j in range(self.program.size)]
 
-    def _poll(self, event: Any) -> None:
-        try:
-            checkpoint(TASK)
-        except BaseException as reason:
-            self._stop = reason
-            event.interrupt()
-
     def run(self) -> bool:
         """Solve, and say whether HiGHS believes that it has an optimal basis."""
-        checkpoint(TASK)
-        self._highs.run()
-        if self._stop is not None:
-            raise self._stop
+        run_highs(self._highs, TASK)
         info = self._highs.getInfo()
         WORK["simplex iterations"] += max(info.simplex_iteration_count, 0)
         WORK["interior iterations"] += max(info.ipm_iteration_count, 0)

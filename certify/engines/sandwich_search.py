@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from certify.core.budget import checkpoint
 from certify.core.sets import Rows
 from certify.core.values import Cells
+from certify.engines.highs import run_highs
 from certify.engines.integers import float_totals
 
 TASK = "fitting the weights"
@@ -33,7 +33,6 @@ class Search:
         self.filler: Cells = np.zeros(rows.shape[1])
         self.value = 0.0
         self.iterations = 0
-        self._stop: BaseException | None = None
 
     def guess(self) -> Cells:
         """For each column, its mean share of the bounds of its rows."""
@@ -93,7 +92,6 @@ class Search:
         highs.silent()
         highs.setOptionValue("presolve", "off")
         highs.setOptionValue("solver", "simplex")
-        highs.cbSimplexInterrupt.subscribe(self._poll)
         least = np.append(np.full(size, 0 if self.nonnegative else -np.inf), 0.0)
         highs.addVars(size + 1, least, np.full(size + 1, np.inf))
         highs.changeColCost(size, 1.0)
@@ -117,18 +115,8 @@ class Search:
         )
         self.used += bounds
 
-    def _poll(self, event: Any) -> None:
-        try:
-            checkpoint(TASK)
-        except BaseException as reason:
-            self._stop = reason
-            event.interrupt()
-
     def _solve(self, highs: Any) -> Cells | None:
-        checkpoint(TASK)
-        highs.run()
-        if self._stop is not None:
-            raise self._stop
+        run_highs(highs, TASK)
         self.iterations += max(highs.getInfo().simplex_iteration_count, 0)
         if highs.getModelStatus().name != "kOptimal":
             return None

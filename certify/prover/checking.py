@@ -70,9 +70,9 @@ def _tightest(status: Status, truth: Value, choices: Choices, best: Finding) -> 
         margin, wanted = choices.numbers(truth.args[0]), choices.reach(truth.args[0], 1).cells != 0
     if not wanted.any():
         return best if best.status == status else Finding(status, choices.at(0))
-    cells, wanted = np.broadcast_arrays(margin.cells, wanted)
+    cells, wanted = np.broadcast_to(margin.cells, choices.shape), np.broadcast_to(wanted, choices.shape)
     index = int(np.flatnonzero(wanted)[cells[wanted].argmin()])
-    return Finding(status, choices.at(index), simplest(Fraction(int(cells[index]), margin.unit)))
+    return Finding(status, choices.at(index), simplest(Fraction(int(cells.flat[index]), margin.unit)))
 
 
 def examine(statement: Statement, function: SetFunction, tolerance: Exact) -> Finding:

@@ -93,11 +93,11 @@ def obligation(asked: Separation, n: int) -> smt.Script:
     return encoding.script
 
 
-def _outside(asked: Separation, n: int, whole: bool) -> tuple[Encoding, smt.Session]:
+def _outside(asked: Separation, n: int, whole: bool) -> tuple[Encoding, smt.Incremental]:
     """A solver whose every model is a wanted function."""
     encoding = _inside(asked, n, whole)
     encoding.script.require(*[encoding.outside(name, asked.a) for name in asked.outside])
-    return encoding, smt.Session(encoding.script, task=_TASK)
+    return encoding, smt.Incremental(encoding.script, task=_TASK)
 
 
 def _is_wanted(asked: Separation, function: SetFunction) -> bool:
@@ -115,13 +115,13 @@ def _whole(asked: Separation, values: list[Exact]) -> Example:
 
 def _by_solver(asked: Separation, n: int, best: Example, floor: int) -> Iterator[Example]:
     """Examples with ever smaller values, given that none has all its values below ``floor``."""
-    encoding, session = _outside(asked, n, whole=True)
+    encoding, solver = _outside(asked, n, whole=True)
     complete = all(is_described(name, n) for name in asked.outside)
     while floor < best.largest:
         # Doubling first, since a real solution that is scaled to whole numbers can be far too large.
         bound = min(2 * floor, (floor + best.largest) // 2)
         limits = (smt.apply("<=", -bound, encoding.value(mask), bound) for mask in range(1 << n))
-        if (answer := session.solve(*limits)).sat:
+        if (answer := solver.solve(*limits)).sat:
             yield (best := Example([int(value) for value in encoding.values(answer.model)]))
         else:
             floor = bound + 1
@@ -151,10 +151,10 @@ def examples(asked: Separation, n: int) -> Iterator[Example]:
     if n >= _GLANCE_FROM and (early := _by_listing(asked, n, _GLANCED, _GLANCE_SECONDS)[0]):
         yield early
         return
-    if not smt.Session(obligation(asked, n), task=_TASK).satisfiable():
+    if not smt.Incremental(obligation(asked, n), task=_TASK).satisfiable():
         return
-    encoding, session = _outside(asked, n, whole=False)
-    known = _whole(asked, encoding.values(answer.model)) if (answer := session.solve()).sat else None
+    encoding, solver = _outside(asked, n, whole=False)
+    known = _whole(asked, encoding.values(answer.model)) if (answer := solver.solve()).sat else None
     if known:
         yield known
     # Listing is far quicker than a solver's search in integers, where the values are small.

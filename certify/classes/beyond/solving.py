@@ -60,8 +60,8 @@ class Solver:
             if sum(model[name] for name in counts) <= bound:
                 break
             with suppress(Undecided):
-                session = smt.Session(script, task=task, effort=_EFFORT_TO_SHRINK)
-                if (answer := session.solve(smt.le(smt.add(counts), smt.integer(bound)))).sat:
+                solver = smt.Incremental(script, task=task, effort=_EFFORT_TO_SHRINK)
+                if (answer := solver.solve(smt.le(smt.add(counts), smt.integer(bound)))).sat:
                     model = answer.model
         if model.get("n", 0) > MAX_ITEMS:
             raise Undecided(f"z3's counterexample has more than {MAX_ITEMS:,} items, too many to replay")

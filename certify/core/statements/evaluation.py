@@ -66,11 +66,11 @@ def selected(test: Cells, then: Numbers, otherwise: Numbers) -> Numbers:
 
 
 class Choices:
-    """Some choices of sets: an array of bitmasks for each variable, in which a single one stands for all."""
+    """Some choices of sets: an array of bitmasks for each variable. The arrays broadcast to ``shape``."""
 
     def __init__(self, function: SetFunction, sets: dict[str, Cells]) -> None:
         self.function, self.sets = function, sets
-        self.count = max(map(len, sets.values()), default=1)
+        self.shape = np.broadcast_shapes((1,), *(masks.shape for masks in sets.values()))
         self._type = np.int64 if function.n < 63 else object
 
     @staticmethod
@@ -81,12 +81,13 @@ class Choices:
 
     def at(self, index: int) -> Choice:
         """One of the choices."""
-        return {name: int(masks[index % len(masks)]) for name, masks in self.sets.items()}
+        return {name: int(np.broadcast_to(x, self.shape).flat[index]) for name, x in self.sets.items()}
 
     def where(self, wanted: Cells) -> "Choices":
         """The choices at which ``wanted`` is true; it must be somewhere."""
-        kept = np.flatnonzero(np.broadcast_to(wanted, self.count))
-        return Choices(self.function, {name: x if len(x) == 1 else x[kept] for name, x in self.sets.items()})
+        kept = np.broadcast_to(wanted, self.shape)
+        sets = {name: np.broadcast_to(x, self.shape)[kept] for name, x in self.sets.items()}
+        return Choices(self.function, sets)
 
     def masks(self, value: Value) -> Cells:
         """The value of a set."""
@@ -206,8 +207,9 @@ def all_choices(statement: Statement, function: SetFunction) -> Iterator[Choices
         function.table()
     size = statement.truth.size if isinstance(statement.truth, Node) else 1
     piece = min(total, _PIECE_BITS, max(23 - size.bit_length(), 0))
-    full, low = (1 << n) - 1, np.arange(1 << piece)
-    varying = [(low if k * n < piece else low[:1]) >> k * n & full for k in range(len(statement.variables))]
+    # Each variable that varies has an axis of its own, so that f(A) is looked up once for all B.
+    full, widths = (1 << n) - 1, (min(max(piece - k * n, 0), n) for k in range(len(statement.variables)))
+    varying = [np.arange(1 << bits).reshape(-1, *[1] * (k if bits else 0)) for k, bits in enumerate(widths)]
     for start in range(0, 1 << total, 1 << piece):
         checkpoint("trying each choice of sets", start / (1 << total))
         yield Choices(

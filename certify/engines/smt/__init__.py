@@ -4,8 +4,8 @@ Importing this package loads no solver.
 """
 
 from certify.engines.smt.confirm import confirm_unsat
+from certify.engines.smt.incremental import Answer, Incremental, solve
 from certify.engines.smt.scripts import Script, comment
-from certify.engines.smt.session import Answer, Session, solve
 from certify.engines.smt.terms import (
     FALSE,
     TRUE,
@@ -34,7 +34,34 @@ from certify.engines.smt.terms import (
 )
 
 __all__ = [
-    "FALSE", "TRUE", "Answer", "Script", "Session", "Term", "add", "all_of", "any_of", "apply", "comment",
-    "confirm_unsat", "eq", "ge", "gt", "implies", "integer", "ite", "le", "linear", "lt", "maximum",
-    "minimum", "multiply", "negate", "real", "scale", "solve", "subtract", "to_real",
+    "FALSE",
+    "TRUE",
+    "Answer",
+    "Incremental",
+    "Script",
+    "Term",
+    "add",
+    "all_of",
+    "any_of",
+    "apply",
+    "comment",
+    "confirm_unsat",
+    "eq",
+    "ge",
+    "gt",
+    "implies",
+    "integer",
+    "ite",
+    "le",
+    "linear",
+    "lt",
+    "maximum",
+    "minimum",
+    "multiply",
+    "negate",
+    "real",
+    "scale",
+    "solve",
+    "subtract",
+    "to_real",
 ]  # fmt: skip

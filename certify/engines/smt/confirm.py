@@ -10,8 +10,8 @@ from pathlib import Path
 
 from certify.core.budget import checkpoint, seconds_left
 from certify.core.errors import Rejected
+from certify.engines.smt.incremental import POLL_SECONDS, Incremental
 from certify.engines.smt.scripts import Script
-from certify.engines.smt.session import POLL_SECONDS, Session
 
 # How long cvc5 may try before z3 takes over. It is much the weaker of the two on nonlinear arithmetic.
 LINEAR_PATIENCE = 30.0
@@ -65,6 +65,6 @@ def confirm_unsat(script: Script | str) -> str:
     import z3
 
     name = f"z3 {z3.get_version_string()}"
-    if Session(text, task=_TASK).satisfiable():
+    if Incremental(text, task=_TASK).satisfiable():
         raise Rejected(f"the obligation should be unsatisfiable, but {name} satisfies it")
     return name + remark

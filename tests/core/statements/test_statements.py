@@ -2,6 +2,7 @@ import random
 from fractions import Fraction
 from itertools import product
 
+import numpy as np
 import pytest
 
 import certify
@@ -49,12 +50,12 @@ def test_both_evaluations_mean_what_python_does(text, unit, monkeypatch):
     function, statement = SetFunction.from_table(table), read_statement(text, Ground.of(3))
     seen = set()
     for choices in evaluation.all_choices(statement, function):
-        truths = choices.truths(statement.truth)
-        for k in range(choices.count):
+        truths = np.broadcast_to(choices.truths(statement.truth), choices.shape).ravel()
+        for k in range(len(truths)):
             choice = choices.at(k)
             seen.add(pair := (choice["A"], choice["B"]))
             expected = MEANINGS[text](table, *pair)
-            assert truths[k % len(truths)] == expected
+            assert truths[k] == expected
             assert nodes.substitute(statement.truth, choice, function.at) == expected
     assert len(seen) == 64
     verdict = certify.check(function, statement=text, verify=True)

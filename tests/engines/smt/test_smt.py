@@ -89,23 +89,23 @@ def test_irrational_models_are_moved_or_refused():
 
 @pytest.mark.parametrize("text", ["(assert (> y 0))", "(assert false", "\0(assert false)"])
 def test_a_parse_error_is_never_sat(text):
-    session = smt.Session()
+    solver = smt.Incremental()
     with pytest.raises(Undecided, match="z3 failed"):
-        session.add(text)
+        solver.add(text)
     with pytest.raises(Undecided, match="z3 failed"):
-        session.solve()
+        solver.solve()
     with pytest.raises(Undecided):
         smt.confirm_unsat(text)
 
 
 def test_sessions_add_push_and_pop():
-    session = smt.Session(about_x("QF_LRA", smt.ge("x", 1)))
-    with session.scope():
-        session.add("(declare-const y Real) (assert (< x y 1.0))")
-        assert not session.solve().sat
-    assert session.solve(smt.le("x", 1)).model["x"] == 1
-    session.require(smt.gt("x", 5))
-    assert session.solve().model["x"] > 5
+    solver = smt.Incremental(about_x("QF_LRA", smt.ge("x", 1)))
+    with solver.scope():
+        solver.add("(declare-const y Real) (assert (< x y 1.0))")
+        assert not solver.solve().sat
+    assert solver.solve(smt.le("x", 1)).model["x"] == 1
+    solver.require(smt.gt("x", 5))
+    assert solver.solve().model["x"] > 5
 
 
 def test_effort_and_time_are_limited():
@@ -120,16 +120,16 @@ def test_effort_and_time_are_limited():
 
 
 def test_ctrl_c_surfaces_and_stops_the_solver():
-    session = smt.Session(pigeons(14))
+    solver = smt.Incremental(pigeons(14))
     threads = set(threading.enumerate())
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt), time_limit(20):
-        session.solve()
+        solver.solve()
     for thread in set(threading.enumerate()) - threads:
         thread.join(5)
         assert not thread.is_alive()
     with pytest.raises(Undecided, match="interrupted"):
-        session.solve()
+        solver.solve()
 
 
 def test_cvc5_confirms_when_installed(monkeypatch):

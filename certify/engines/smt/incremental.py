@@ -39,15 +39,15 @@ def _rational(numeral: Any) -> Exact:
     return simplest(Fraction(int(Decimal(top)), int(Decimal(bottom or 1))))
 
 
-class Session:
+class Incremental:
     """A solver to which text can be added between answers. Declarations outlive ``pop``.
 
     ``task`` names the work in progress reports. ``effort`` bounds each answer in z3's own units of work
-    (``rlimit``), which, unlike seconds, repeat from run to run. A session that was interrupted, or given
+    (``rlimit``), which, unlike seconds, repeat from run to run. A solver that was interrupted, or given
     text that does not parse, answers nothing more.
 
-    >>> session = Session("(declare-const x Real) (assert (= (* 3.0 x) 1.0))")
-    >>> session.solve().model, session.solve("(> x 1.0)").sat
+    >>> solver = Incremental("(declare-const x Real) (assert (= (* 3.0 x) 1.0))")
+    >>> solver.solve().model, solver.solve("(> x 1.0)").sat
     ({'x': Fraction(1, 3)}, False)
     """
 
@@ -180,5 +180,5 @@ class Session:
 
 
 def solve(script: Script | str, *, task: str = "SMT solving", seed: int = 0, effort: int = 0) -> Answer:
-    """Decide one script in a fresh solver; the options are those of ``Session``."""
-    return Session(script, task=task, seed=seed, effort=effort).solve()
+    """Decide one script in a fresh solver; the options are those of ``Incremental``."""
+    return Incremental(script, task=task, seed=seed, effort=effort).solve()
