@@ -12,7 +12,7 @@ from certify.cli.output import finish
 from certify.core.errors import InputError
 from certify.core.text import printable
 from certify.core.verdict import Verdict
-from certify.formats.writing import check_output, write
+from certify.formats.writing import check_apart, write
 
 if TYPE_CHECKING:
     from certify.api.search_results import Found
@@ -32,9 +32,7 @@ def check_outputs(
     endings: Sequence[str] = (".json", ".csv", ".tsv", ".npy"),
 ) -> None:
     """Refuse, before a long search, what could not be saved after it."""
-    targets = [check_output(path, inputs) for path in (output, certificate) if path is not None]
-    if len(set(targets)) < len(targets):
-        raise InputError("-o and --certificate name the same file. Give each its own.")
+    check_apart({"-o": output, "--certificate": certificate}, inputs)
     if output is not None and output.suffix.lower() not in endings:
         raise InputError(
             f"{printable(output)}: the name must end in {', '.join(endings[:-1])} or {endings[-1]}"

@@ -20,7 +20,7 @@ from certify.engines.executors import current_executor
 from certify.formats.files import source_name
 from certify.formats.options import ReadOptions
 from certify.formats.reading import Entry, entries
-from certify.formats.writing import atomic_output, check_output
+from certify.formats.writing import atomic_output
 from certify.verifier.definitions import DEFINITIONS
 
 _FLUSH_SECONDS = 0.5
@@ -124,7 +124,6 @@ def sweep(
     request = replace(request, brief=len(first) > 1, as_json=request.as_json or output is not None)
     with ExitStack() as stack:
         if output is not None:
-            check_output(output, [*paths, *filter(None, [certificate])])
             if output.exists() and resume:
                 skip_finished(output, remaining, request, tally)
             elif output.exists() and output.stat().st_size:
@@ -160,8 +159,6 @@ class CertificateSaver(ExitStack):
         super().__init__()
         self._path, self._inputs = path, inputs
         self._file: TextIO | None = None
-        if path is not None:
-            check_output(path, inputs)
 
     def add(self, lines: str) -> None:
         """Save these certificates."""

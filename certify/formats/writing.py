@@ -3,7 +3,7 @@
 import json
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -41,6 +41,14 @@ def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> Path:
     if not os.access(target.parent, os.W_OK) or (os.path.exists(target) and not os.access(target, os.W_OK)):
         raise InputError(f"{name}: cannot be written: Permission denied")
     return target
+
+
+def check_apart(outputs: Mapping[str, PathLike | None], inputs: Sequence[PathLike] = ()) -> None:
+    """Check the output of each flag, and refuse two that lead to one file, whether or not it exists yet."""
+    flags: dict[Path, str] = {}
+    for flag, path in outputs.items():
+        if path is not None and (first := flags.setdefault(check_output(path, inputs), flag)) != flag:
+            raise InputError(f"{first} and {flag} name the same file. Give each its own.")
 
 
 @contextmanager

@@ -124,3 +124,13 @@ def test_a_byte_in_another_encoding_spoils_one_line(cli, tmp_path):
 
 def test_a_dashboard_address_is_refused(cli, batch):
     assert "tcp://" in cli("check", batch, "--scheduler", "http://127.0.0.1:1").err
+
+
+@pytest.mark.parametrize("flag", ["--output", "--plot"])
+def test_two_outputs_cannot_share_a_file_that_does_not_exist_yet(cli, tmp_path, flag):
+    (source := tmp_path / "f.json").write_text('{"order": "bitmask", "values": [0, 1]}')
+    (link := tmp_path / "link.svg").symlink_to(target := tmp_path / "out.svg")
+    done = cli("check", source, flag, target, "--certificate", link)
+    assert (done.code, done.out) == (2, "")
+    assert "name the same file" in done.err
+    assert not target.exists()

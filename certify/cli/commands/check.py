@@ -18,6 +18,7 @@ from certify.core.text import quoted
 from certify.engines.executors import working_on
 from certify.formats.options import ReadOptions
 from certify.formats.reading import read
+from certify.formats.writing import check_apart
 from certify.verifier.definitions import DEFINITIONS, class_name
 
 if TYPE_CHECKING:
@@ -98,6 +99,7 @@ def command(
         )
     if output is not None and (formula is not None or plot is not None):
         raise InputError("--output is for a sweep over files; use --json with --formula or --plot")
+    check_apart({"--output": output, "--certificate": certificate, "--plot": plot}, paths)
     # Refused here, once, and not again for each function of a sweep.
     with time_limit(timeout):
         parameter(a, "--a", least=0), parameter(tolerance or 0, "--tolerance", least=0)

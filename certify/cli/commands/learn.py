@@ -115,9 +115,10 @@ def command(
     parameters = {key: value for key, value in locals().items() if key in _PARAMETERS and value is not None}
 
     from certify.api.learn import DEFAULT_DRAWS, SAMPLE_MODELS, learn
+    from certify.cli.searching import check_outputs
     from certify.formats.files import source_name
     from certify.formats.reading import read, read_samples
-    from certify.formats.writing import check_output, write
+    from certify.formats.writing import write
     from certify.learners import Contradiction, find
 
     if list_all and learner is None:
@@ -127,8 +128,7 @@ def command(
         raise InputError("give a learner and a file, or --list alone to see the learners")
     _check_options(find(learner), parameters)
     labelled = find(learner).model in SAMPLE_MODELS and samples is None
-    if output is not None:
-        check_output(output, [file])
+    check_outputs(output, None, [file])
     try:
         data, source = (read_samples if labelled else read)(file, **reading.keywords()), source_name(file)
     except TooLarge as error:
