@@ -1,5 +1,6 @@
 """Spreadsheets: xlsx, xlsm, xls and ods. A formula counts as the result that was saved with it."""
 
+import io
 import re
 import zipfile
 import zlib
@@ -19,6 +20,13 @@ from certify.formats.options import ReadOptions
 from certify.formats.tables import parse_grid
 
 _CELL_BYTES = 64
+_WORKSHEET = re.compile(r"xl/worksheets/[^/]*\.xml")
+# A formula's result is missing or blank. Only a result of the type "str", such as that of ="", can be blank.
+_NO_RESULT = re.compile(
+    rb'<c\b(?![^<>]* t="str")(?:[^<>]*?( r="\w+"))?[^<>]*>\s*<f\b[^<>]*(?:/>|>[^<>]*</f>)\s*'
+    rb"(?:<v\s*/>|<v></v>)?\s*</c>"
+)
+_UNCALCULATED = "#UNCALCULATED!"
 
 
 def _require_room(stream: IO[bytes]) -> None:
@@ -29,7 +37,7 @@ def _require_room(stream: IO[bytes]) -> None:
                 3 * sum(member.file_size for member in archive.infolist()), "unpacking the workbook"
             )
             for name in archive.namelist():
-                if re.fullmatch(r"xl/worksheets/[^/]*\.xml", name):
+                if _WORKSHEET.fullmatch(name):
                     cells = re.finditer(rb' r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>', archive.read(name))
                     letters, rows = b"A", 0
                     for cell in cells:
@@ -41,6 +49,23 @@ def _require_room(stream: IO[bytes]) -> None:
                         _CELL_BYTES * rows * columns, f"a sheet that reaches {letters.decode()}{rows}"
                     )
     stream.seek(0)
+
+
+def _with_missing_results_marked(stream: IO[bytes]) -> IO[bytes]:
+    """Calamine gives a formula without a saved result as a blank cell, which would be the empty set."""
+    if zipfile.is_zipfile(stream):
+        with zipfile.ZipFile(stream) as archive:
+            sheets = map(archive.read, filter(_WORKSHEET.fullmatch, archive.namelist()))
+            if any(b"<f" in sheet and _NO_RESULT.search(sheet) for sheet in sheets):
+                mark = rb'<c\1 t="str"><v>%s</v></c>' % _UNCALCULATED.encode()
+                with zipfile.ZipFile(stream := io.BytesIO(), "w") as copy:
+                    for name in dict.fromkeys(archive.namelist()):
+                        data = archive.read(name)
+                        copy.writestr(
+                            name, _NO_RESULT.sub(mark, data) if _WORKSHEET.fullmatch(name) else data
+                        )
+    stream.seek(0)
+    return stream
 
 
 def _text(cell: Any) -> str:
@@ -89,11 +114,21 @@ def parse_workbook(payload: PathLike | bytes, options: ReadOptions) -> Contents:
     try:
         with reopened(payload) as stream:
             _require_room(stream)
-            name, rows = _sheet(CalamineWorkbook.from_filelike(stream), options.sheet)
+            book = CalamineWorkbook.from_filelike(_with_missing_results_marked(stream))
+            name, rows = _sheet(book, options.sheet)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(f"this is not a readable workbook: {printable(error)}") from None
     # Past 2^53 a number cell is rounded even if it is whole.
     huge = any(type(cell) is float and abs(cell) > 2**53 for row in rows for cell in row)
     with located(f"sheet {quoted(name)}"):
         grid = Grid(joined_rows(map(_text, row) for row in rows), "row")
-        return parse_grid(grid, options, rounding=DOUBLE_ROUNDING if huge else 0)
+        try:
+            return parse_grid(grid, options, rounding=DOUBLE_ROUNDING if huge else 0)
+        except InputError as error:
+            place, marked, _ = str(error).partition(quoted(_UNCALCULATED))
+            if not marked:
+                raise
+            raise InputError(
+                f"{place}a formula was saved without its result. "
+                "Open the workbook in a spreadsheet program, and save it again."
+            ) from None

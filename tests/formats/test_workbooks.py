@@ -1,4 +1,5 @@
 import datetime
+import re
 import zipfile
 from fractions import Fraction
 from pathlib import Path
@@ -111,3 +112,30 @@ def test_an_error_cell_is_no_missing_tick_and_no_hole(workbook):
         read_partial(workbook(bids=[["a", "b", "value"], ["#N/A", "x", 1], *[["x", None, 2]] * 3]))
     with pytest.raises(InputError, match='row 7, column 2: "#N/A" is not a number'):
         read_partial(workbook(bids=[*TABLE[:-1], ["a, b", "#N/A"]]))
+
+
+@pytest.mark.parametrize(
+    ("rows", "place"),
+    [
+        ([*TABLE[:3], ['="c"', 0], *TABLE[4:]], "row 4, column 1"),
+        ([*TABLE[:-1], ["a, b", "=B5+B6"]], "row 7, column 2"),
+        ([["a", "b", "value"], ["=1", "x", 1], *[["x", None, 2]] * 3], "row 2, column 1"),
+    ],
+)
+def test_a_formula_without_its_result_is_no_empty_set_and_no_hole(workbook, rows, place):
+    with pytest.raises(InputError, match=f"{place}: a formula was saved without its result"):
+        read_partial(workbook(bids=rows))
+
+
+def test_a_formula_without_its_result_does_no_harm_elsewhere(workbook):
+    rows = [["Bundle", "Value", "Twice"], *([*row, "=2*B2"] for row in TABLE[3:])]
+    assert read(workbook(cover=[["=1+1"]], bids=rows)).values() == read(workbook(bids=TABLE)).values()
+
+
+def test_a_formula_counts_as_its_saved_result_even_if_that_is_blank(workbook, tmp_path):
+    unsaved = workbook(bids=[*TABLE[:3], ['=""', "=1+1"], *TABLE[4:]])
+    with zipfile.ZipFile(unsaved) as source, zipfile.ZipFile(path := tmp_path / "g.xlsx", "w") as saved:
+        for name in source.namelist():
+            data = source.read(name).replace(b'<c r="A4">', b'<c r="A4" t="str">')
+            saved.writestr(name, re.sub(rb"1\+1</f><v ?(/>|></v>)", b"1+1</f><v>2</v>", data))
+    assert read(path)(set()) == 2
