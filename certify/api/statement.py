@@ -1,20 +1,40 @@
 """Your own statement, on one function."""
 
+import ast
+
 from certify.api.verify import rechecked
 from certify.core.budget import time_limit
 from certify.core.documents import Document
-from certify.core.errors import InputError, Undecided
+from certify.core.errors import InputError, Malformed, Undecided, located
 from certify.core.limits import DEFAULT_TIMEOUT
 from certify.core.numbers import Exact, Number, json_number, parameter, show_number
 from certify.core.setfunction import SetFunction
-from certify.core.sets import rows_of
+from certify.core.sets import Ground, rows_of
 from certify.core.sources import Excerpt, Oracle
 from certify.core.statements import Statement, nodes, read_statement
+from certify.core.statements.reading import parse_statement
 from certify.core.verdict import Certificate, Verdict
 from certify.prover.checking import examine, show_at
 from certify.verifier.choices import write_choice
 
 _MOST_ITEMS_TABULATED = 12
+_TRIAL_SECONDS = 0.25
+
+
+def require_well_formed(text: str) -> None:
+    """Refuse a statement that is wrong for every function. What depends on the items is left to each."""
+    with located("the statement"):
+        tree = list(ast.walk(parse_statement(text)))
+    # On trial, each name and each number in braces is an item, so that none hides an error of form.
+    names = {node.id for node in tree if isinstance(node, ast.Name)}
+    listed = (x for node in tree if isinstance(node, ast.Set) for x in node.elts)
+    numbers = {1, 2} | {x.value for x in listed if isinstance(x, ast.Constant) and type(x.value) is int}
+    try:
+        with time_limit(_TRIAL_SECONDS):
+            read_statement(text, Ground([*sorted(numbers), *sorted(names)]))
+    except (InputError, Undecided) as error:
+        if isinstance(error, Malformed):
+            raise
 
 
 def _values_used(statement: Statement, function: SetFunction) -> tuple[SetFunction, Exact]:

@@ -119,6 +119,10 @@ def sweep(
     """Check every function of the files, and return the exit code."""
     found = all_entries(paths, request.reading)
     first = list(islice(found, 2))
+    if len(first) > 1 and request.statement is not None:
+        from certify.api.statement import require_well_formed
+
+        require_well_formed(request.statement)
     remaining, tally = chain(first, found), Tally()
     shows_summary = (len(first) > 1 or output is not None) and not request.as_json
     request = replace(request, brief=len(first) > 1, as_json=request.as_json or output is not None)

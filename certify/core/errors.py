@@ -12,6 +12,10 @@ class InputError(CertifyError, ValueError):
     """A file, argument or function cannot be used as given."""
 
 
+class Malformed(InputError):
+    """A statement is wrong in its form, whatever the items are."""
+
+
 class NotCovered(InputError):
     """A sound certificate of a kind that an exporter does not write."""
 

@@ -134,3 +134,24 @@ def test_two_outputs_cannot_share_a_file_that_does_not_exist_yet(cli, tmp_path, 
     assert (done.code, done.out) == (2, "")
     assert "name the same file" in done.err
     assert not target.exists()
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["f(A)>>0", "f(A) >=", "f(A)", "g(A) >= 0", "f(a|b) >= 0", "f({tea, 9}) >> 0", "f(A)/f(B) >= 0", ""],
+)
+def test_a_statement_that_is_bad_for_every_function_is_refused_once(cli, batch, tmp_path, statement):
+    done = cli("check", batch, "--statement", statement, "-o", output := tmp_path / "results.jsonl")
+    assert (done.code, done.out, done.err.count("error:")) == (2, "", 1)
+    assert not output.exists()
+
+
+@pytest.mark.parametrize(
+    "statement", ["f({tea}) >= 0", "f({A}) >= 0", "f({3}) >= 0", "f(N) / (n - 2) >= 0", "f(N) ** (n/3) >= 0"]
+)
+def test_a_statement_that_is_bad_for_some_functions_is_checked_on_the_others(cli, tmp_path, statement):
+    tables = [{"values": [0, 1, 1, 1]}, {"values": [0] * 8, "items": ["tea", "A", 3]}]
+    path = tmp_path / "two.jsonl"
+    path.write_text("".join(json.dumps({"order": "bitmask"} | table) + "\n" for table in tables))
+    first, second = cli("check", path, "--statement", statement, "--json").lines
+    assert (first["status"], second["verdicts"]["statement"]["status"]) == ("error", "holds")

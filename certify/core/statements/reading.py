@@ -10,7 +10,7 @@ from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
 from certify.core.budget import checkpoint
-from certify.core.errors import InputError, TooLarge, located
+from certify.core.errors import InputError, Malformed, TooLarge, located
 from certify.core.numbers import show_number, simplest
 from certify.core.sets import Ground, members
 from certify.core.statements import nodes
@@ -149,7 +149,7 @@ class _Expander:
             hint = {"condition": "; compare with <=, >= or ==", "set": "; a set of one item is {i}"}.get(
                 kind, ""
             )
-            raise InputError(
+            raise Malformed(
                 f"{shown(node)} is of the kind {found.kind}, where the kind {kind} is needed{hint}"
             )
         self.anonymous = False
@@ -165,12 +165,12 @@ class _Expander:
         number = self.of("number", node, scope)
         if isinstance(number, Node) or (whole and number.denominator != 1):
             need = "a fixed whole number" if whole else "a fixed number; multiply both sides by it instead"
-            raise InputError(f"{shown(node)} must be {need}")
+            raise (Malformed if isinstance(number, Node) else InputError)(f"{shown(node)} must be {need}")
         return number
 
     def _guard(self, node: ast.expr, scope: _Scope) -> Value:
         if nodes.degree(truth := self.of("condition", node, scope)):
-            raise InputError(f'the condition {shown(node)} after "if" must not mention f; use "or" instead')
+            raise Malformed(f'the condition {shown(node)} after "if" must not mention f; use "or" instead')
         return truth
 
     def _expand(self, node: ast.expr, scope: _Scope) -> _Typed:
@@ -203,7 +203,7 @@ class _Expander:
                 return self._conditional(node, scope)
             case ast.Call(func=ast.Name(id=name)):
                 return self._call(name, node, scope)
-        raise InputError(f"{shown(node)} cannot be part of a statement")
+        raise Malformed(f"{shown(node)} cannot be part of a statement")
 
     def _name(self, name: str) -> _Typed:
         if name in ("N", "n"):
@@ -253,7 +253,7 @@ class _Expander:
                 if not isinstance(a, Node):
                     return _Typed("number", simplest(a % b if isinstance(node.op, ast.Mod) else a // b))
         hint = "; write a power as **" if isinstance(node.op, ast.BitXor) else ""
-        raise InputError(f"the operator in {shown(node)} cannot be used there{hint}")
+        raise Malformed(f"the operator in {shown(node)} cannot be used there{hint}")
 
     def _power(self, base: Value, exponent: int, node: ast.expr) -> Value:
         if isinstance(base, Node):
@@ -267,7 +267,7 @@ class _Expander:
 
     def _compare(self, op: ast.cmpop, left: ast.expr, right: ast.expr, scope: _Scope) -> Value:
         if isinstance(op, ast.Is | ast.IsNot):
-            raise InputError('write == and not "is"')
+            raise Malformed('write == and not "is"')
         if isinstance(op, ast.In | ast.NotIn):
             absent = _is_empty(make("&", 1 << self.of("item", left, scope), self.of("set", right, scope)))
             return absent if isinstance(op, ast.NotIn) else negation(absent)
@@ -321,8 +321,8 @@ class _Expander:
             case "set", [] if not node.keywords:
                 return _Typed("set", 0)
             case "f", _:
-                raise InputError(f"in {shown(node)}, f takes one set, as in f({{1, 2}}) or f({{}})")
-        raise InputError(f"{shown(node)} is not a proper call of {_FUNCTIONS}")
+                raise Malformed(f"in {shown(node)}, f takes one set, as in f({{1, 2}}) or f({{}})")
+        raise Malformed(f"{shown(node)} is not a proper call of {_FUNCTIONS}")
 
     def _collected(self, node: ast.expr, scope: _Scope) -> _Typed:
         listed = self._listed("item", node, scope, inside_braces=True)
@@ -362,7 +362,7 @@ class _Expander:
         if len(loops) > MOST_LOOPS:
             raise TooLarge(f'one expression has more than {MOST_LOOPS} of "for", which is the limit')
         if not isinstance(loop.target, ast.Name) or loop.is_async:
-            raise InputError(f'"for" takes one name, not {shown(loop.target)}')
+            raise Malformed(f'"for" takes one name, not {shown(loop.target)}')
         for present, element in self._elements(loop.iter, scope):
             self._work()
             inner, kept = scope | {loop.target.id: element}, make("and", guard, present)
