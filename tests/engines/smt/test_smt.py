@@ -137,7 +137,7 @@ def test_cvc5_confirms_when_installed(monkeypatch):
     script = about_x("QF_LRA", smt.lt("x", Fraction(-1, 3)), smt.gt(smt.scale(3, "x"), -1))
     name = smt.confirm_unsat(script)
     assert name.startswith("cvc5") and name.endswith("(proof checked)")
-    monkeypatch.setattr(confirm, "LINEAR_PATIENCE", 0.001)
+    monkeypatch.setattr(confirm, "LINEAR_PATIENCE", 0)
     name = smt.confirm_unsat(script)
     assert name.startswith("z3") and name.endswith("(cvc5 gave up)")
 
