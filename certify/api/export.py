@@ -3,9 +3,8 @@
 import os
 from contextlib import nullcontext
 
-from certify.api.verify import as_document, recheck
+from certify.api.verify import as_document, obligations_of, recheck
 from certify.core.budget import time_limit
-from certify.core.discovery import find_module
 from certify.core.documents import Document
 from certify.core.errors import InputError, located
 from certify.core.text import counted, no_such, printable, quoted
@@ -43,12 +42,9 @@ def _written(certificate: Certificate, to: str, words: str) -> str:
 
         if certificate.basis == "verifier":
             return smtlib.to_smtlib(certificate)
-        route = find_module("certify.api.routes", certificate.evidence.get("rule"))
-        if route is None or not hasattr(route, "obligations"):
+        if (scripts := obligations_of(certificate)) is None:
             refuse("SMT-LIB", "basis", certificate.basis)
-        return smtlib.joined(
-            words, route.obligations(certificate.function, certificate.claim, certificate.evidence)
-        )
+        return smtlib.joined(words, scripts)
     if to == "latex":
         from certify.exporters.latex import to_latex
 

@@ -8,9 +8,9 @@ from fractions import Fraction
 from pathlib import Path
 
 from certify.api.lemma import LemmaReport, gravest, run_lemma
+from certify.api.verify import obligations_of
 from certify.catalogue import Instance, entries, find_entry
 from certify.core.budget import time_limit
-from certify.core.discovery import find_module
 from certify.core.documents import Document
 from certify.core.errors import InputError
 from certify.core.numbers import read_number
@@ -88,11 +88,8 @@ def certificate_files(report: LemmaReport) -> Iterator[tuple[str, str]]:
         counts[kind] = counts.get(kind, 0) + 1
         stem = f"{report.details['id']}.{kind}-{counts[kind]}"
         yield f"{stem}.cert.json", json.dumps(backing.document(), ensure_ascii=False) + "\n"
-        if backing.basis == "solver" and (
-            route := find_module("certify.api.routes", backing.evidence["rule"])
-        ):
-            scripts = route.obligations(backing.function, backing.claim, backing.evidence)
-            yield from ((f"{stem}.{k}.smt2", script) for k, script in enumerate(scripts, 1))
+        for k, script in enumerate(obligations_of(backing) or (), 1):
+            yield f"{stem}.{k}.smt2", script
 
 
 def _folder(output: str | os.PathLike[str]) -> Path:

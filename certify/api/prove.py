@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from numbers import Integral
 
-from certify.api.verify import rechecked
+from certify.api.verify import confirmed
 from certify.core.budget import time_limit
 from certify.core.errors import InputError, TooLarge, Undecided
 from certify.core.limits import DEFAULT_TIMEOUT
@@ -77,7 +77,7 @@ def prove(
             with time_limit(DEFAULT_TIMEOUT if timeout is None else None):
                 verdict = verdict_of(settle(theorem, from_axioms))
             return (
-                rechecked(verdict)
+                confirmed(verdict)
                 if verify or verdict.basis == "verifier" or verdict.status == "fails"
                 else verdict
             )

@@ -2,6 +2,7 @@
 
 import json
 
+from certify.api.verify import ROUTES
 from certify.core.discovery import all_modules
 from certify.core.documents import Document
 from certify.core.verdict import CERTIFICATE_VERSION
@@ -12,7 +13,7 @@ from certify.verifier.membership import evidence_shape
 def certificate_schema() -> Document:
     """The schema that docs/certificate.schema.json publishes."""
     kinds = [("verifier", module) for module in all_modules("certify.verifier.claims")]
-    kinds += [(module.BASIS, module) for module in all_modules("certify.api.routes")]
+    kinds += [(module.BASIS, module) for module in all_modules(ROUTES)]
     properties = ENVELOPE.schema["properties"] | {"version": {"const": CERTIFICATE_VERSION}}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

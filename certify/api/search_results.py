@@ -1,13 +1,11 @@
 """Verdicts that come with a function."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import dataclass
 
-from certify.api.verify import recheck
+from certify.api.verify import Result, confirmed
 from certify.classes.survey import Survey
 from certify.core.documents import Document, function_document
-from certify.core.errors import Rejected
 from certify.core.numbers import Exact, json_number, show_number
 from certify.core.setfunction import SetFunction
 from certify.core.verdict import Certificate, Verdict
@@ -23,18 +21,9 @@ class Found(Verdict):
     function: SetFunction | None = None
 
 
-Result = TypeVar("Result", bound=Verdict)
-
-
 def checked(verdict: Result) -> Result:
     """Put evidence whose basis is the verifier through it. Running out of time raises ``TimeUp``."""
-    if verdict.backing is None or verdict.basis != "verifier":
-        return verdict
-    try:
-        recheck(verdict.backing)
-    except Rejected as error:
-        raise RuntimeError(f"the evidence for {verdict.subject} was rejected: {error}") from error
-    return replace(verdict, verified=True)
+    return confirmed(verdict) if verdict.basis == "verifier" else verdict
 
 
 def backings(function: SetFunction, classes: Iterable[str], a: Exact = 1) -> list[Certificate]:

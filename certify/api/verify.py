@@ -2,11 +2,12 @@
 
 import os
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from certify.core.budget import time_limit
 from certify.core.discovery import find_module
 from certify.core.documents import Document
-from certify.core.errors import InputError, Rejected, TimeUp
+from certify.core.errors import InputError, Rejected, Undecided
 from certify.core.setfunction import SetFunction, require_function
 from certify.core.text import no_such
 from certify.core.verdict import Basis, Certificate, Verdict
@@ -15,6 +16,9 @@ from certify.verifier.envelope import accept, open_certificate, rejecting_bad_da
 from certify.verifier.shapes import require
 
 EXPECTATIONS = ("holds", "nearly", "fails")
+ROUTES = "certify.api.routes"
+
+Result = TypeVar("Result", bound=Verdict)
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ def recheck(certificate: Certificate) -> str:
     if certificate.basis == "verifier":
         return accept(certificate)
     evidence = certificate.evidence
-    route = find_module("certify.api.routes", evidence.get("rule"))
+    route = find_module(ROUTES, evidence.get("rule"))
     if route is None or certificate.basis != route.BASIS:
         raise Rejected(f"the evidence names no rule with the basis {certificate.basis}")
     with rejecting_bad_data():
@@ -43,17 +47,34 @@ def recheck(certificate: Certificate) -> str:
     return words
 
 
-def rechecked(verdict: Verdict) -> Verdict:
-    """The verdict once its evidence has been rechecked; ``unknown`` if time runs out first."""
+def obligations_of(certificate: Certificate) -> list[str] | None:
+    """The SMT-LIB scripts that must be unsatisfiable; None unless the evidence rests on a solver."""
+    route = find_module(ROUTES, certificate.evidence.get("rule")) if certificate.basis == "solver" else None
+    if route is None or not hasattr(route, "obligations"):
+        return None
+    scripts: list[str] = route.obligations(certificate.function, certificate.claim, certificate.evidence)
+    return scripts
+
+
+def confirmed(verdict: Result) -> Result:
+    """Our own verdict, once its evidence has been rechecked. Raises ``Undecided`` if that does not finish."""
     if verdict.verified or verdict.backing is None:
         return verdict
     try:
         recheck(verdict.backing)
-    except TimeUp as reason:
-        return Verdict(verdict.subject, "unknown", f"the recheck did not finish: {reason}")
+    except Undecided as reason:
+        raise type(reason)(f"the recheck did not finish: {reason}") from None
     except Rejected as error:
         raise RuntimeError(f"the evidence for {verdict.subject} was rejected: {error}") from error
     return replace(verdict, verified=True)
+
+
+def rechecked(verdict: Verdict) -> Verdict:
+    """As ``confirmed``, but ``unknown`` if time runs out or the solvers give up."""
+    try:
+        return confirmed(verdict)
+    except Undecided as reason:
+        return Verdict(verdict.subject, "unknown", str(reason))
 
 
 def _only_certificate(path: str | os.PathLike[str]) -> Document:

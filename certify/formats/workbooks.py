@@ -23,7 +23,7 @@ _CELL_BYTES = 64
 _WORKSHEET = re.compile(r"xl/worksheets/[^/]*\.xml")
 # A formula's result is missing or blank. Only a result of the type "str", such as that of ="", can be blank.
 _NO_RESULT = re.compile(
-    rb'<c\b(?![^<>]* t="str")(?:[^<>]*?( r="\w+"))?[^<>]*>\s*<f\b[^<>]*(?:/>|>[^<>]*</f>)\s*'
+    rb'<c\b(?![^<>]* t="str")(?:[^<>]*?( r="\w+"))?[^<>]*>\s*<f\b[^<>]*(?:/>|>[^<]*</f>)\s*'
     rb"(?:<v\s*/>|<v></v>)?\s*</c>"
 )
 _UNCALCULATED = "#UNCALCULATED!"

@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from certify.core.errors import Undecided
 from tests.tables import seeded_tables
 
 CLASSES = ["--class", "submodular", "--class", "xos"]
@@ -155,3 +156,15 @@ def test_a_statement_that_is_bad_for_some_functions_is_checked_on_the_others(cli
     path.write_text("".join(json.dumps({"order": "bitmask"} | table) + "\n" for table in tables))
     first, second = cli("check", path, "--statement", statement, "--json").lines
     assert (first["status"], second["verdicts"]["statement"]["status"]) == ("error", "holds")
+
+
+def test_solvers_that_give_up_on_a_recheck_make_it_unknown(cli, tmp_path, monkeypatch):
+    def give_up(script):
+        raise Undecided("z3 gave up")
+
+    (path := tmp_path / "f.json").write_text('{"formula": "3*size - x1*x2 + x3*x4", "n": 100}')
+    question = ("check", path, "--class", "monotone", "--json")
+    assert cli(*question).json["verdicts"]["monotone"]["basis"] == "solver"
+    monkeypatch.setattr("certify.engines.smt.confirm_unsat", give_up)
+    done = cli(*question, "--verify")
+    assert (done.code, done.json["verdicts"]["monotone"]["status"]) == (3, "unknown")

@@ -118,7 +118,7 @@ def test_an_error_cell_is_no_missing_tick_and_no_hole(workbook):
     ("rows", "place"),
     [
         ([*TABLE[:3], ['="c"', 0], *TABLE[4:]], "row 4, column 1"),
-        ([*TABLE[:-1], ["a, b", "=B5+B6"]], "row 7, column 2"),
+        ([*TABLE[:-1], ["a, b", "=IF(B5>B6,1,2)"]], "row 7, column 2"),
         ([["a", "b", "value"], ["=1", "x", 1], *[["x", None, 2]] * 3], "row 2, column 1"),
     ],
 )

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from certify.api.verify import recheck
-from certify.core.discovery import find_module
+from certify.api.verify import obligations_of, recheck
 from certify.core.documents import Document
 from certify.core.setfunction import SetFunction
 from certify.core.verdict import Certificate, Status
@@ -41,11 +40,7 @@ def _parts(function: SetFunction | None, claim: Document, evidence: Document) ->
 
 def scripts_of(parts: list[Certificate]) -> list[str]:
     """The obligations of those parts that rest on a solver."""
-    scripts: list[str] = []
-    for part in parts:
-        if part.basis == "solver" and (route := find_module("certify.api.routes", part.evidence.get("rule"))):
-            scripts += route.obligations(part.function, part.claim, part.evidence)
-    return scripts
+    return [script for part in parts for script in obligations_of(part) or ()]
 
 
 def obligations(function: SetFunction | None, claim: Document, evidence: Document) -> list[str]:
