@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable, Iterator
 from contextvars import copy_context
 from typing import Literal, overload
 
-from certify.api.search_arguments import class_names, whole_number
+from certify.api.arguments import class_names, whole_number
 from certify.api.search_results import factor_field
 from certify.core.budget import time_limit
 from certify.core.documents import Document

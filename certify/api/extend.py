@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from certify.api.search_arguments import class_names
+from certify.api.arguments import class_names
 from certify.api.search_results import Found, checked, evidence_for, factor_field, listed, shown
 from certify.classes.explaining import show_evaluated
 from certify.core.budget import time_limit

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from certify.api.search_arguments import class_names, whole_number
+from certify.api.arguments import class_names, whole_number
 from certify.api.search_results import Found, backings, checked, factor_field, listed, shown
 from certify.core.budget import seconds_left, time_limit
 from certify.core.documents import Document
