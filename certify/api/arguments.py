@@ -1,10 +1,11 @@
-"""Arguments that the searching commands share."""
+"""Arguments that several public functions share."""
 
 import operator
 from collections.abc import Iterable
 from typing import Any
 
 from certify.core.errors import InputError, TooLarge
+from certify.core.numbers import Exact, Number, parameter
 from certify.core.text import quoted
 from certify.verifier.definitions import class_name
 
@@ -27,3 +28,8 @@ def whole_number(value: Any, name: str, most: int) -> int:
     if number > most:
         raise TooLarge(f"{name} can be at most {most:,} here")
     return number
+
+
+def given_tolerance(tolerance: Number | None) -> Exact | None:
+    """The caller's tolerance; None leaves the input its own."""
+    return None if tolerance is None else parameter(tolerance, "the tolerance", least=0)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
+from certify.api.arguments import given_tolerance
 from certify.api.verify import rechecked
 from certify.classes.survey import Survey, annotated
 from certify.core.budget import time_limit
@@ -69,7 +70,7 @@ def classify(
     """
     listed = DEFINITIONS if classes is None else [classes] if isinstance(classes, str) else classes
     names = [class_name(name) for name in listed]
-    own_tolerance = None if tolerance is None else parameter(tolerance, "the tolerance", least=0)
+    own_tolerance = given_tolerance(tolerance)
     factor = parameter(a, "a", least=0)
     with time_limit(timeout):
         # The default limit is on the search alone: a recheck that was asked for is known to end.

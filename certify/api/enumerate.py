@@ -6,10 +6,9 @@ from typing import Literal, overload
 
 from certify.api.arguments import class_names, whole_number
 from certify.api.search_results import factor_field
-from certify.core.budget import time_limit
+from certify.core.budget import or_default, time_limit
 from certify.core.documents import Document
 from certify.core.errors import InputError, Undecided
-from certify.core.limits import DEFAULT_TIMEOUT
 from certify.core.numbers import Number, parameter
 from certify.core.setfunction import SetFunction
 from certify.core.text import counted
@@ -73,7 +72,7 @@ def _asked(census: Census) -> Document:
 
 def count_tables(census: Census, timeout: float | None, jobs: int, scheduler: str | None) -> Verdict:
     """Count without listing; ``unknown`` once ``timeout``, or the default limit, has passed."""
-    limit = DEFAULT_TIMEOUT if timeout is None else timeout
+    limit = or_default(timeout)
     try:
         return tally(census, sum(found.count for found in stream(census, False, limit, jobs, scheduler)))
     except Undecided as reason:

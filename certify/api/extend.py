@@ -5,13 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from certify.api.arguments import class_names
+from certify.api.arguments import class_names, given_tolerance
 from certify.api.search_results import Found, checked, evidence_for, factor_field, listed, shown
 from certify.classes.explaining import show_evaluated
-from certify.core.budget import time_limit
+from certify.core.budget import or_default, time_limit
 from certify.core.documents import Document
 from certify.core.errors import InputError, Undecided
-from certify.core.limits import DEFAULT_TIMEOUT
 from certify.core.listing import Listing
 from certify.core.numbers import Number, absolute, json_number, parameter, show_number
 from certify.core.setfunction import Items, SetFunction, listing_of
@@ -124,10 +123,10 @@ def extend(
         listing.ground.n,
         dict(zip(listing.masks.tolist(), listing.values.tolist(), strict=True)),
         names,
-        listing.values.tolerance if tolerance is None else parameter(tolerance, "the tolerance", least=0),
+        listing.values.tolerance if (given := given_tolerance(tolerance)) is None else given,
         parameter(a, "a", least=0),
     )
-    with time_limit(DEFAULT_TIMEOUT if timeout is None else timeout):
+    with time_limit(or_default(timeout)):
         try:
             found = extending.complete(asked)
             if isinstance(found, extending.Conflict):

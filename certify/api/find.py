@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 from certify.api.arguments import class_names, whole_number
 from certify.api.search_results import Found, backings, checked, factor_field, listed, shown
-from certify.core.budget import seconds_left, time_limit
+from certify.core.budget import or_default, share_of_time, time_limit
 from certify.core.documents import Document
 from certify.core.errors import InputError, TimeUp, Undecided
-from certify.core.limits import DEFAULT_TIMEOUT
 from certify.core.numbers import Number, parameter
 from certify.core.setfunction import SetFunction
 from certify.core.text import counted
@@ -28,7 +27,7 @@ def _best(asked: Separation, n: int) -> finding.Example | None:
     examples = finding.examples(asked, n)
     if (best := next(examples, None)) is not None:
         try:
-            with time_limit(max(0.8 * seconds_left(), 1e-9)):
+            with time_limit(share_of_time(0.8)):
                 for better in examples:
                     best = better
         except Undecided:
@@ -108,7 +107,7 @@ def find(
     n = None if n is None else whole_number(n, "the number of items", finding.MOST_ITEMS)
     empty: list[int] = []
     reasons = []
-    with time_limit(DEFAULT_TIMEOUT if timeout is None else timeout):
+    with time_limit(or_default(timeout)):
         if name := asked.included():
             text = f"{asked.denied(None)}, by a known inclusion in {name}"
             backing = Certificate(_claim(asked, "fails", None), None, {"rule": "inclusion"})

@@ -6,14 +6,14 @@ from fractions import Fraction
 
 import numpy as np
 
+from certify.api.arguments import given_tolerance
 from certify.api.search_results import Found, checked, evidence_for, listed, shown
 from certify.classes.explaining import show_evaluated
 from certify.classes.survey import Survey
-from certify.core.budget import time_limit
+from certify.core.budget import or_default, time_limit
 from certify.core.documents import Document
 from certify.core.errors import InputError, TooLarge, Undecided
-from certify.core.limits import DEFAULT_TIMEOUT
-from certify.core.numbers import Exact, Number, json_number, parameter, read_number, show_number, simplest
+from certify.core.numbers import Exact, Number, json_number, read_number, show_number, simplest
 from certify.core.setfunction import SetFunction, require_function
 from certify.core.values import Table
 from certify.core.verdict import Certificate
@@ -106,8 +106,8 @@ def gap(
         raise InputError(f"there is no gap to {name}. Choose from: {', '.join(CLASSES)}.")
     if function.n > MOST_ITEMS:
         raise TooLarge(f"a gap is found for up to {MOST_ITEMS} items, not {function.n}")
-    noise = None if tolerance is None else parameter(tolerance, "the tolerance", least=0)
-    with time_limit(DEFAULT_TIMEOUT if timeout is None else timeout):
+    noise = given_tolerance(tolerance)
+    with time_limit(or_default(timeout)):
         try:
             if against is None:
                 return checked(_to_class(function, str(name), noise))

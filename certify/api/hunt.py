@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from certify.core.budget import time_limit
+from certify.core.budget import or_default, time_limit
 from certify.core.documents import Document
 from certify.core.errors import InputError
-from certify.core.limits import DEFAULT_TIMEOUT
+from certify.core.numbers import whole_parameter
 from certify.core.setfunction import SetFunction
 from certify.engines.executors import Executor, working_on
 from certify.hunting import Hunt, Property, conjecture, registry
 from certify.hunting.searching import Search
-from certify.learners.base import Learner, whole
+from certify.learners.base import Learner
 from certify.strategies.choices import Functions
 
 DEFAULT_EXAMPLES = 300
@@ -73,11 +73,16 @@ def hunt(
     ('fails', [0, 1, 1, 1])
     """
     name, properties = _properties(subject, over, as_printed)
-    only = None if round is None else whole(round, "the round")
+    only = None if round is None else whole_parameter(round, "the round", 1)
     search = Search(
-        name, properties, as_printed, whole(seed, "the seed", 0), whole(examples, "examples"), only
+        name,
+        properties,
+        as_printed,
+        whole_parameter(seed, "the seed", 0),
+        whole_parameter(examples, "examples", 1),
+        only,
     )
-    limit = DEFAULT_TIMEOUT if timeout is None else timeout
+    limit = or_default(timeout)
     if isinstance(subject, str):
         with time_limit(limit), working_on(jobs, scheduler) as executor:
             return search.run(executor)

@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 
 from certify import learners
-from certify.core.budget import time_limit
+from certify.core.budget import or_default, time_limit
 from certify.core.errors import InputError
-from certify.core.limits import DEFAULT_TIMEOUT, require_memory
-from certify.core.numbers import Exact, Number, json_number, parameter, show_number
+from certify.core.limits import require_memory
+from certify.core.numbers import Exact, Number, json_number, parameter, show_number, whole_parameter
 from certify.core.setfunction import SetFunction
 from certify.core.sets import Ground, Rows, masks_of, rows_of
 from certify.core.text import counted, printable
 from certify.core.values import Cells, Values
 from certify.formats.contents import Samples
 from certify.learners import Approximator, Contradiction, Factor, Learner, Sample
-from certify.learners.base import share, whole
+from certify.learners.base import share
 from certify.learners.low_degree import ForClass
 from certify.learners.samples import MOST_NAMED
 from certify.learners.screening import screen
@@ -287,8 +287,11 @@ def learn(
         raise InputError(f"holdout must be at least 0 and below 1, not {show_number(held)}")
     error = share(getattr(learner, "epsilon", 0.1) if epsilon is None else epsilon, "epsilon")
     goal = {"epsilon": error, "delta": share(delta, "delta")}
-    draws, random = whole(samples, "samples"), np.random.default_rng([whole(seed, "seed", 0), 1])
-    with time_limit(DEFAULT_TIMEOUT if timeout is None else timeout):
+    draws, random = (
+        whole_parameter(samples, "samples", 1),
+        np.random.default_rng([whole_parameter(seed, "seed", 0), 1]),
+    )
+    with time_limit(or_default(timeout)):
         if not isinstance(learner, Learner):
             learner = _made(learner, data, parameters, epsilon=error, seed=seed)
         elif parameters:

@@ -8,10 +8,9 @@ from typing import Any
 from certify.catalogue import Entry, Form, Instance, Theorem, find_entry, proving, replay
 from certify.catalogue.entries import INSTANCES, Calculation, Obligation
 from certify.catalogue.parameters import read_parameters
-from certify.core.budget import checkpoint, time_limit
+from certify.core.budget import checkpoint, or_default, time_limit
 from certify.core.documents import Document
 from certify.core.errors import Undecided, located
-from certify.core.limits import DEFAULT_TIMEOUT
 from certify.core.setfunction import SetFunction, require_function
 from certify.core.text import counted
 from certify.core.verdict import Status, Verdict
@@ -129,7 +128,7 @@ def run_lemma(
     if own.function is not None:
         require_function(own.function)
     form = Form.PRINTED if as_printed and entry.printed else Form.DEFAULT
-    with time_limit(DEFAULT_TIMEOUT if timeout is None else timeout), located(entry.id):
+    with time_limit(or_default(timeout)), located(entry.id):
         parts: list[Verdict] = []
         try:
             parts.extend(_parts(entry, own, form))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from numbers import Integral
 
+from certify.api.arguments import class_names
 from certify.api.verify import confirmed
 from certify.core.budget import time_limit
 from certify.core.errors import InputError, TooLarge, Undecided
@@ -64,7 +65,7 @@ def prove(
     size = None if n is None or n == "all" else int(n)
     if size is not None and size > MOST_ITEMS:
         raise TooLarge(f"statements are proved on at most {MOST_ITEMS:,} items")
-    names = tuple(dict.fromkeys(map(class_name, [classes] if isinstance(classes, str) else classes)))
+    names = class_names(classes)
     theorem = Theorem(
         names, size, statement, None if implies is None else class_name(implies), parameter(a, "a", least=0)
     )

@@ -2,12 +2,13 @@
 
 import ast
 
+from certify.api.arguments import given_tolerance
 from certify.api.verify import rechecked
 from certify.core.budget import time_limit
 from certify.core.documents import Document
 from certify.core.errors import InputError, Malformed, Undecided, located
 from certify.core.limits import DEFAULT_TIMEOUT
-from certify.core.numbers import Exact, Number, json_number, parameter, show_number
+from certify.core.numbers import Exact, Number, json_number, show_number
 from certify.core.setfunction import SetFunction
 from certify.core.sets import Ground, rows_of
 from certify.core.sources import Excerpt, Oracle
@@ -51,10 +52,10 @@ def _values_used(statement: Statement, function: SetFunction) -> tuple[SetFuncti
     return function, values.tolerance
 
 
-def _decide(function: SetFunction, text: str, given_tolerance: Exact | None) -> Verdict:
+def _decide(function: SetFunction, text: str, given: Exact | None) -> Verdict:
     statement = read_statement(text, function.ground)
     function, own_tolerance = _values_used(statement, function)
-    tolerance = own_tolerance if given_tolerance is None else given_tolerance
+    tolerance = own_tolerance if given is None else given
     found = examine(statement, function, tolerance)
     details: Document = {"statement": text} | ({"tolerance": json_number(tolerance)} if tolerance else {})
     explanation = "true for every choice of sets" if statement.variables else "true"
@@ -105,11 +106,11 @@ def check_statement(
                 "a statement is checked on one function, with a fixed number of items and no parameters"
             )
         function = concrete
-    given_tolerance = None if tolerance is None else parameter(tolerance, "the tolerance", least=0)
+    given = given_tolerance(tolerance)
     with time_limit(timeout):
         try:
             with time_limit(DEFAULT_TIMEOUT if timeout is None else None):
-                verdict = _decide(function, text, given_tolerance)
+                verdict = _decide(function, text, given)
         except Undecided as reason:
             return Verdict("statement", "unknown", str(reason))
         return rechecked(verdict) if verify or verdict.status == "fails" else verdict

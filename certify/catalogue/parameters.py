@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from certify.core.errors import InputError, TooLarge
-from certify.core.numbers import Exact, json_number, show_number
+from certify.core.numbers import Exact, json_number, show_number, whole_parameter
 from certify.core.text import no_such
 from certify.families import arguments
 
@@ -23,7 +23,7 @@ def whole(default: int | None, least: int, most: int) -> Parameter:
     """A whole number. ``most`` keeps the work within reach."""
 
     def read(value: Any, name: str) -> int:
-        if (result := arguments.whole(value, name, least)) > most:
+        if (result := whole_parameter(value, name, least)) > most:
             raise InputError(f"{name} must be at most {most:,}")
         return result
 

@@ -16,8 +16,8 @@ from certify.cli.output import (
     painted,
     verdict_text,
 )
+from certify.core.budget import or_default
 from certify.core.errors import InputError, located
-from certify.core.limits import DEFAULT_TIMEOUT
 from certify.core.setfunction import SetFunction
 from certify.core.text import counted, printable
 from certify.core.verdict import Verdict
@@ -132,7 +132,7 @@ class Request:
 
     def _page(self, source: str, n: int | str, verdicts: Mapping[str, Verdict]) -> str:
         items = counted(n, "item") if isinstance(n, int) else "every number of items"
-        limit = DEFAULT_TIMEOUT if self.timeout is None else self.timeout
+        limit = or_default(self.timeout)
         lines = [f"{printable(source)}: {items}" + f", time limit {limit:g} s" * self.is_report]
         width = max(len(verdict.subject) for verdict in verdicts.values()) if self.is_report else 0
         lines += [verdict_text(verdict, self.colour, width) for verdict in verdicts.values()]

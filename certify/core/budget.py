@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from certify.core.errors import InputError, TimeUp
+from certify.core.limits import DEFAULT_TIMEOUT
 
 Listener = Callable[[str, float | None], None]
 
@@ -30,6 +31,16 @@ def time_limit(seconds: float | None) -> Iterator[None]:
 def seconds_left() -> float:
     """Time until the limit, for solvers that keep their own clock; infinite without a limit."""
     return _deadline.get()[0] - time.monotonic()
+
+
+def or_default(timeout: float | None) -> float:
+    """The caller's time limit, or the default one."""
+    return DEFAULT_TIMEOUT if timeout is None else timeout
+
+
+def share_of_time(share: float, most: float = math.inf) -> float:
+    """A limit for one attempt: this share of the time left, up to ``most`` seconds. It is always positive."""
+    return max(min(share * seconds_left(), most), 1e-3)
 
 
 @contextmanager

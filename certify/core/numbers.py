@@ -111,6 +111,16 @@ def parameter(value: object, name: str, least: int | None = None) -> Exact:
     return number
 
 
+def whole_parameter(value: object, name: str, least: int | None = 0, most: int | None = None) -> int:
+    """Read an argument that must be a whole number, by default a non-negative one."""
+    number = parameter(value, name, least)
+    if not isinstance(number, int):
+        raise InputError(f"{name} must be a whole number, not {show_number(number)}")
+    if most is not None and number > most:
+        raise TooLarge(f"{name} can be at most {most:,}")
+    return number
+
+
 def _digits(value: int) -> str:
     return str(value) if abs(value) < _LARGEST_PLAIN_INTEGER else format(Decimal(value), "f")
 

@@ -5,7 +5,7 @@ from numbers import Integral
 from typing import Any
 
 from certify.core.errors import InputError, located
-from certify.core.numbers import Exact, parameter, show_number
+from certify.core.numbers import Exact, parameter, whole_parameter
 from certify.core.setfunction import Items, labels_of
 from certify.core.sets import Ground
 from certify.core.text import quoted
@@ -27,14 +27,6 @@ def listed(value: object, name: str, *lengths: int) -> list[Any]:
 def number(value: object, name: str, least: int | None = 0) -> Exact:
     """A number, by default a non-negative one."""
     return parameter(value, name, least)
-
-
-def whole(value: object, name: str, least: int | None = 0) -> int:
-    """A whole number, by default a non-negative one."""
-    exact = parameter(value, name, least)
-    if exact.denominator != 1:
-        raise InputError(f"{name} must be a whole number, not {show_number(exact)}")
-    return int(exact)
 
 
 def label(name: object) -> str:
@@ -61,7 +53,7 @@ class Positions:
             else:
                 items = sorted(names) if all(isinstance(name, Integral) for name in names) else names
         elif isinstance(items, str):
-            items = whole(items, "the number of items")
+            items = whole_parameter(items, "the number of items")
         elif not isinstance(items, Ground | Integral):
             items = [name for name in listed(items, "items") if label(name) is not None]
         self.ground = Ground.of(items)

@@ -9,8 +9,9 @@ from typing import Any
 from certify.core import terms
 from certify.core.budget import checkpoint
 from certify.core.errors import InputError, TooLarge
+from certify.core.numbers import whole_parameter
 from certify.core.setfunction import Items, SetFunction
-from certify.families.arguments import Positions, listed, whole
+from certify.families.arguments import Positions, listed
 from certify.families.registry import family
 
 MOST_SETS = 20_000
@@ -41,7 +42,7 @@ def polynomial_sets(q: int, d: int) -> list[list[int]]:
 def chosen_members(count: int, members: Iterable[int] | None, seed: int) -> list[int]:
     """Positions among ``count`` sets: ``members``, which count from 1, or else a seeded coin for each set."""
     if members is None:
-        coins = random.Random(whole(seed, "seed"))
+        coins = random.Random(whole_parameter(seed, "seed"))
         return [k for k in range(count) if coins.random() < 0.5]
     return Positions(count).of_set([members] if isinstance(members, int) else members, "members")
 
@@ -52,7 +53,7 @@ def xos_lower_bound(q: int, d: int, members: Iterable[int] | None = None, seed: 
 
     The value of S is the larger of min(|S|, d) and its largest overlap with a chosen graph.
     """
-    q, d = whole(q, "q"), whole(d, "d")
+    q, d = whole_parameter(q, "q"), whole_parameter(d, "d")
     sets = polynomial_sets(q, d)
     floor = terms.minimum(terms.count(range(q * q)), terms.constant(d))
     overlaps = (terms.count(sets[k]) for k in chosen_members(len(sets), members, seed))
@@ -60,7 +61,7 @@ def xos_lower_bound(q: int, d: int, members: Iterable[int] | None = None, seed: 
 
 
 def _goemans_parts(n: Items, alpha: Any, beta: Any, hidden: Any) -> tuple[Positions, int, int, list[int]]:
-    positions, alpha, beta = Positions(n), whole(alpha, "alpha"), whole(beta, "beta")
+    positions, alpha, beta = Positions(n), whole_parameter(alpha, "alpha"), whole_parameter(beta, "beta")
     if hidden is None:
         inside = set(range(min(alpha, positions.ground.n)))
     else:
@@ -135,7 +136,7 @@ def balcan_harvey(
     given = [listed(entry, "each set") for entry in listed(sets, "sets")]
     positions = Positions(items, (item for entry in given for item in entry))
     groups = [positions.of_set(entry, f"set {k}") for k, entry in enumerate(given, 1)]
-    b, d, tau = whole(b, "b"), whole(d, "d"), whole(tau, "tau", 2)
+    b, d, tau = whole_parameter(b, "b"), whole_parameter(d, "d"), whole_parameter(tau, "tau", 2)
     if (reason := short_capacity(groups, b, d, tau)) is not None:
         raise InputError(reason)
     # Tight groups uncross, so below rank d a single group bounds the rank of a set.

@@ -8,13 +8,12 @@ import numpy as np
 from certify.core import terms
 from certify.core.errors import InputError
 from certify.core.limits import require_table
-from certify.core.numbers import Exact, simplest
+from certify.core.numbers import Exact, simplest, whole_parameter
 from certify.core.setfunction import SetFunction, require_function
 from certify.core.sets import members
 from certify.core.terms.arithmetic import Apply, Linear
 from certify.core.terms.source import MAX_ROOT
 from certify.core.values import Table
-from certify.families.arguments import whole
 from certify.families.bciw_ellipsoid import ellipsoid_weights, farthest_clause
 from certify.families.registry import family
 from certify.verifier.inequalities import Inequality
@@ -47,7 +46,7 @@ def clauses_of(function: SetFunction) -> Clauses:
 
 
 def _degree(value: object, name: str) -> int:
-    if (degree := whole(value, name, 1)) > MAX_ROOT:
+    if (degree := whole_parameter(value, name, 1)) > MAX_ROOT:
         raise InputError(f"{name} must be at most {MAX_ROOT}")
     return degree
 

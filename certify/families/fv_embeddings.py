@@ -16,13 +16,13 @@ from numpy.typing import NDArray
 from certify.core import terms
 from certify.core.budget import checkpoint
 from certify.core.errors import InputError, TooLarge, located
-from certify.core.numbers import Exact, show_number
+from certify.core.numbers import Exact, show_number, whole_parameter
 from certify.core.setfunction import Items, SetFunction, require_function
 from certify.core.sets import Ground, members, rows_of, set_sizes
 from certify.core.terms import Gates, TermSource
 from certify.core.text import counted
 from certify.core.values import Table, Values
-from certify.families.arguments import Positions, listed, whole
+from certify.families.arguments import Positions, listed
 from certify.families.fv_examples import hockey_stick
 from certify.families.registry import family
 
@@ -110,7 +110,7 @@ def middle_layer(function: SetFunction | None = None, bits: Iterable[Any] | None
 @family("middle-layer-decode")
 def middle_layer_decode(function: SetFunction, k: int) -> SetFunction:
     """The Boolean function on k items that a function near a middle-layer embedding stands for."""
-    places = middle_layer_places(k := whole(k, "k"))
+    places = middle_layer_places(k := whole_parameter(k, "k"))
     t = middle_layer_width(k)
     if require_function(function).n != 2 * t:
         raise InputError(f"the embedding for k = {k} has {2 * t} items, but this function has {function.n}")
@@ -138,10 +138,10 @@ def monotone_dnf(terms: Iterable[Any], items: Items | None = None) -> SetFunctio
 @family("talagrand-dnf")
 def talagrand_dnf(t: int, seed: int = 0) -> SetFunction:
     """Talagrand's random monotone DNF: 2^t terms on t² items, each of t draws with replacement."""
-    if (t := whole(t, "t", 1)) > MOST_TALAGRAND_WIDTH:
+    if (t := whole_parameter(t, "t", 1)) > MOST_TALAGRAND_WIDTH:
         raise TooLarge(f"t = {t} gives 2^{t} terms, and t goes up to {MOST_TALAGRAND_WIDTH}")
     # Of Python's random methods, only random() is promised to give the same sequence in every version.
-    draw = Random(whole(seed, "seed")).random
+    draw = Random(whole_parameter(seed, "seed")).random
     return _dnf(Ground.of(t * t), [sorted({int(draw() * t * t) for _ in range(t)}) for _ in range(1 << t)])
 
 
@@ -168,9 +168,9 @@ def dnf_width(sets: list[tuple[int, ...]], t: object = None) -> int:
     if not all(sets):
         raise InputError(_EMPTY_TERM)
     longest = max(map(len, sets), default=1)
-    if t is not None and whole(t, "t", 1) < longest:
+    if t is not None and whole_parameter(t, "t", 1) < longest:
         raise InputError(f"t = {t} is too small: a term has {longest} items")
-    return longest if t is None else whole(t, "t")
+    return longest if t is None else whole_parameter(t, "t")
 
 
 def _xos_of(sets: list[tuple[int, ...]], ground: Ground, t: int) -> SetFunction:
@@ -204,7 +204,7 @@ def dnf_to_xos(
 @family("dnf-decode")
 def dnf_decode(function: SetFunction, t: int) -> SetFunction:
     """The Boolean function that a function near a DNF's XOS embedding stands for."""
-    threshold = 1 - Fraction(1, 2 * whole(t, "t", 1))
+    threshold = 1 - Fraction(1, 2 * whole_parameter(t, "t", 1))
     if isinstance(source := require_function(function).source, TermSource):
         reached = terms.subtract(
             terms.constant(1), terms.apply("less", source.term, terms.constant(threshold))
@@ -222,7 +222,7 @@ def hamming_columns(r: int) -> list[int]:
     >>> hamming_columns(3)
     [3, 5, 6, 7, 1, 2, 4]
     """
-    if whole(r, "r", 2) > MOST_CHECK_BITS:
+    if whole_parameter(r, "r", 2) > MOST_CHECK_BITS:
         raise TooLarge(f"r = {r} gives 2^{r} − 1 items, and r goes up to {MOST_CHECK_BITS}")
     return [v for v in range(1, 1 << r) if v & v - 1] + [1 << j for j in range(r)]
 
@@ -262,7 +262,7 @@ def hamming(
     """
     truth = _embedded_bits(function, [0] if function is None and bits is None and r is not None else bits)
     k = len(truth).bit_length() - 1
-    r = hamming_redundancy(k) if r is None else whole(r, "r", 2)
+    r = hamming_redundancy(k) if r is None else whole_parameter(r, "r", 2)
     columns = _columns_for(k, r)
     parities = ([i for i, column in enumerate(columns) if column >> j & 1] for j in range(r))
     hidden = terms.junta(range(k), truth.astype(int).tolist())
@@ -281,7 +281,7 @@ def hamming_decode(function: SetFunction, k: int | None = None) -> SetFunction:
         raise TooLarge(
             f"there are {n - r} data items: give k, at most {MOST_EMBEDDED_ITEMS}, to decode the first k"
         )
-    checks = hamming_checks(k := n - r if k is None else whole(k, "k"), r)
+    checks = hamming_checks(k := n - r if k is None else whole_parameter(k, "k"), r)
     cells = np.empty(1 << k, np.int8)
     step = max(1, (1 << 22) // n)
     for start in range(0, 1 << k, step):

@@ -9,11 +9,11 @@ import numpy as np
 from certify.core import terms
 from certify.core.budget import checkpoint
 from certify.core.errors import InputError, TooLarge
-from certify.core.numbers import Exact
+from certify.core.numbers import Exact, whole_parameter
 from certify.core.setfunction import Items, SetFunction, require_function
 from certify.core.sets import Ground, members
 from certify.core.values import Cells, Table, Values
-from certify.families.arguments import Weights, listed, weight_rows, whole
+from certify.families.arguments import Weights, listed, weight_rows
 from certify.families.registry import family
 
 MOST_SIGNED_SUMS = 10**10
@@ -28,10 +28,10 @@ def hockey_stick(k: int, n: int | None = None) -> SetFunction:
     >>> [str(value) for value in hockey_stick(3).values()]
     ['0', '2/3', '2/3', '1', '2/3', '1', '1', '1']
     """
-    k = whole(k, "k", 1)
+    k = whole_parameter(k, "k", 1)
     slope = terms.scale(terms.count(range(k)), Fraction(2, k))
     return SetFunction.from_term(
-        terms.minimum(terms.constant(1), slope), k if n is None else whole(n, "n", k)
+        terms.minimum(terms.constant(1), slope), k if n is None else whole_parameter(n, "n", k)
     )
 
 

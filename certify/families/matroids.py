@@ -6,9 +6,10 @@ from typing import Any
 
 from certify.core import terms
 from certify.core.errors import InputError
+from certify.core.numbers import whole_parameter
 from certify.core.setfunction import Items, SetFunction
 from certify.core.sets import Ground, mask_of
-from certify.families.arguments import Positions, label, listed, whole
+from certify.families.arguments import Positions, label, listed
 from certify.families.registry import family
 from certify.verifier.rules.closure_leaves import failed_exchange
 
@@ -18,7 +19,7 @@ def uniform_matroid(rank: int, n: Items) -> SetFunction:
     """min(size, rank) on n items."""
     ground = Positions(n).ground
     return SetFunction.from_term(
-        terms.minimum(terms.count(range(ground.n)), terms.constant(whole(rank, "rank"))), ground
+        terms.minimum(terms.count(range(ground.n)), terms.constant(whole_parameter(rank, "rank"))), ground
     )
 
 
@@ -31,7 +32,9 @@ def partition_matroid(blocks: Iterable[Any], capacities: Any = 1, items: Items |
     several = isinstance(capacities, Iterable) and not isinstance(capacities, str)
     limits = listed(capacities, "capacities", len(given)) if several else [capacities] * len(given)
     parts = [
-        terms.minimum(terms.count(map(positions.of, block)), terms.constant(whole(limit, "a capacity")))
+        terms.minimum(
+            terms.count(map(positions.of, block)), terms.constant(whole_parameter(limit, "a capacity"))
+        )
         for block, limit in zip(given, limits, strict=True)
     ]
     return SetFunction.from_term(terms.add(*parts), positions.ground)
@@ -63,9 +66,10 @@ def linear_matroid(matrix: Iterable[Iterable[int]], p: int, items: Items | None 
     if len(set(map(len, rows))) != 1:
         raise InputError("the matrix needs one or more rows, all of one length")
     columns = [
-        {k: whole(x, "an entry", None) for k, x in enumerate(column)} for column in zip(*rows, strict=True)
+        {k: whole_parameter(x, "an entry", None) for k, x in enumerate(column)}
+        for column in zip(*rows, strict=True)
     ]
-    return SetFunction.from_term(terms.Rank(whole(p, "p"), columns), _named(items, len(columns)))
+    return SetFunction.from_term(terms.Rank(whole_parameter(p, "p"), columns), _named(items, len(columns)))
 
 
 @family("transversal-matroid")

@@ -10,8 +10,7 @@ from fractions import Fraction
 from math import isqrt
 
 from certify.classes.survey import Survey
-from certify.core.budget import time_limit
-from certify.core.limits import DEFAULT_TIMEOUT
+from certify.core.budget import or_default, time_limit
 from certify.core.numbers import Exact, simplest
 from certify.core.setfunction import SetFunction
 from certify.core.values import Table
@@ -53,7 +52,7 @@ def tail_bound(
         function = SetFunction(values, function.ground)
     elif values.n <= _MOST_ITEMS_TABULATED:
         function = SetFunction(values.table(), function.ground)
-    with time_limit(DEFAULT_TIMEOUT if timeout is None else timeout):
+    with time_limit(or_default(timeout)):
         verdicts = Survey(function, 0).verdicts(_CLASSES, too_large_is_unknown=True)
     held = {name for name, verdict in verdicts.items() if verdict.status == "holds"}
     low, high = (Fraction(cell) / values.denominator for cell in values.bounds)

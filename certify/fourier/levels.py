@@ -8,9 +8,8 @@ from itertools import accumulate
 
 from certify.core.budget import checkpoint
 from certify.core.errors import InputError
-from certify.core.numbers import Exact, Number, parameter, show_number, simplest
+from certify.core.numbers import Exact, Number, parameter, show_number, simplest, whole_parameter
 from certify.engines.transforms import level_squares
-from certify.families.arguments import whole
 from certify.fourier.symmetric import BySize, Function, binomials, krawtchouk_transform, values_of
 
 
@@ -43,7 +42,7 @@ class Levels:
 
     def weight(self, level: int) -> Exact:
         """W^level."""
-        level = whole(level, "the level", None)
+        level = whole_parameter(level, "the level", None)
         return self._exact(self.numerators[level]) if 0 <= level <= self.n else 0
 
     @cached_property
@@ -57,7 +56,7 @@ class Levels:
 
     def tail(self, degree: int) -> Exact:
         """W^{>degree}: the squared distance to the nearest polynomial of that degree."""
-        return self._exact(self._above[min(whole(degree, "the degree"), self.n)])
+        return self._exact(self._above[min(whole_parameter(degree, "the degree"), self.n)])
 
     def degree(self, epsilon: Number = 0) -> int:
         """deg_ε: the least degree of a polynomial within ``epsilon`` of f in the 2-norm."""

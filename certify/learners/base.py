@@ -17,16 +17,6 @@ from certify.core.values import Cells, Values
 from certify.learners.comparing import Factor, compare, logarithm
 
 
-def whole(value: object, name: str, least: int = 1, most: int | None = None) -> int:
-    """Read a parameter that must be a whole number."""
-    number = parameter(value, name, least)
-    if not isinstance(number, int):
-        raise InputError(f"{name} must be a whole number, not {show_number(number)}")
-    if most is not None and number > most:
-        raise TooLarge(f"{name} can be at most {most:,}")
-    return number
-
-
 def share(value: object, name: str) -> Fraction:
     """Read a parameter that must be above 0 and at most 1."""
     if not 0 < (number := parameter(value, name)) <= 1:

@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 
 from certify.core import terms
 from certify.core.errors import InputError
-from certify.core.numbers import Exact, Number, show_number
+from certify.core.numbers import Exact, Number, show_number, whole_parameter
 from certify.core.setfunction import SetFunction
 from certify.core.values import Cells, Values
 from certify.engines.correlations import correlations
 from certify.engines.integers import raised, times
-from certify.learners.base import Learner, share, times_logarithm, whole
+from certify.learners.base import Learner, share, times_logarithm
 from certify.learners.comparing import Factor, squared_error
 from certify.learners.features import feature_count, small_sets
 from certify.learners.samples import Sample
@@ -98,10 +98,11 @@ class LowDegree(Regressor):
     statement: ClassVar[str] = "fv.thm-5.7"
 
     def assumed(self) -> str:
-        return f"anything; the class is the polynomials of degree at most {whole(self.degree, 'degree', 0)}"
+        degree = whole_parameter(self.degree, "degree")
+        return f"anything; the class is the polynomials of degree at most {degree}"
 
     def top_degree(self, n: int) -> int:
-        return min(whole(self.degree, "degree", 0), n)
+        return min(whole_parameter(self.degree, "degree", 0), n)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -125,7 +126,11 @@ class ForClass(Regressor):
         return min(self.class_degree(self._part()), n)
 
     def top_degree(self, n: int) -> int:
-        return self.needed_degree(n) if self.degree is None else min(whole(self.degree, "degree", 0), n)
+        return (
+            self.needed_degree(n)
+            if self.degree is None
+            else min(whole_parameter(self.degree, "degree", 0), n)
+        )
 
     def _sample(self, sample: Sample) -> Sample:
         cells, noise = sample.values.cells, sample.allowance(1)
@@ -207,7 +212,7 @@ class JuntaSubmodular(_Junta):
         return AgnosticSubmodular().class_degree(error)
 
     def _size(self, n: int) -> int:
-        return max(n, 1) if self.size is None else whole(self.size, "size")
+        return max(n, 1) if self.size is None else whole_parameter(self.size, "size", 1)
 
     def _pair_threshold(self, n: int) -> Fraction:
         return self._part() ** 2 / (4 * self._size(n) ** 2)

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 
 from certify.core.budget import checkpoint
 from certify.core.errors import InputError, TooLarge
-from certify.core.numbers import Exact, Number, parameter, show_number, simplest
+from certify.core.numbers import Exact, Number, parameter, show_number, simplest, whole_parameter
 from certify.core.setfunction import boolean_rows
 from certify.core.terms.source import MAX_ROOT
 from certify.core.values import Cells, Values
-from certify.learners.base import share, whole
+from certify.learners.base import share
 from certify.learners.comparing import Factor
 from certify.learners.oracles import PriceOracle, require_oracle
 from certify.learners.samples import Contradiction, Sample
@@ -49,10 +49,10 @@ class Offering(RootLearner):
         return f"{shape}, with values up to {show_number(self._highest())}"
 
     def _highest(self) -> int:
-        return whole(self.highest, "highest", 0)
+        return whole_parameter(self.highest, "highest", 0)
 
     def exponent(self) -> int:
-        return whole(self.power, "power", most=MAX_ROOT)
+        return whole_parameter(self.power, "power", 1, most=MAX_ROOT)
 
     def assumed_ratio(self, n: int) -> Exact:
         return max(n, 1) if self.ratio is None else parameter(self.ratio, "ratio", least=1)
@@ -101,7 +101,7 @@ class Offering(RootLearner):
         if drawn.size >= 1 << 63:
             raise TooLarge("prices can be drawn for fewer than 2^63 sets")
         drawn = Sample(drawn.rows, drawn.values, drawn.counts.astype(np.int64), drawn.origins)
-        which, prices = self.offers(drawn, np.random.default_rng(whole(self.seed, "seed", 0)))
+        which, prices = self.offers(drawn, np.random.default_rng(whole_parameter(self.seed, "seed", 0)))
         offered, cells = drawn.take(which), prices.cells
         bought = oracle.buys_each(offered.rows, prices)
         dear = cells > self._highest() * prices.denominator

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from certify.core import terms
 from certify.core.errors import InputError
 from certify.core.limits import require_memory
-from certify.core.numbers import Exact, Number, parameter, show_number, simplest
+from certify.core.numbers import Exact, Number, parameter, show_number, simplest, whole_parameter
 from certify.core.setfunction import SetFunction
 from certify.core.terms.source import MAX_ROOT
 from certify.core.terms.vectors import require_bits
@@ -19,7 +19,7 @@ from certify.core.text import counted
 from certify.core.values import Cells, Values
 from certify.engines.integers import raised
 from certify.engines.sandwich import Conflict, Sandwich
-from certify.learners.base import Approximator, share, times_logarithm, whole
+from certify.learners.base import Approximator, share, times_logarithm
 from certify.learners.comparing import Factor
 from certify.learners.features import Feature, blocks_on, feature_count, small_sets
 from certify.learners.samples import Contradiction, Sample
@@ -162,7 +162,7 @@ class Separator(RootLearner):
         lower = upper = self._powers(sample)
         if self.coins or self.as_printed:
             drawn = np.minimum(sample.counts, 1 << 20).astype(np.int64)
-            heads = np.random.default_rng(whole(self.seed, "seed", 0)).binomial(drawn, 0.5)
+            heads = np.random.default_rng(whole_parameter(self.seed, "seed", 0)).binomial(drawn, 0.5)
             lower, upper = np.where(heads > 0, lower, 0), np.where(heads < drawn, upper, 0)
         return self._fit_bounds(sample, lower, upper, self._loosened(sample.n))
 
@@ -182,13 +182,13 @@ class Algorithm1(Separator):
         return f"a function whose power {self.exponent()} is near a sum of weights"
 
     def exponent(self) -> int:
-        return whole(self.power, "power", most=MAX_ROOT)
+        return whole_parameter(self.power, "power", 1, most=MAX_ROOT)
 
     def assumed_ratio(self, n: int) -> Exact:
         return parameter(self.ratio, "ratio", least=1)
 
     def width(self) -> int:
-        return whole(self.degree, "degree")
+        return whole_parameter(self.degree, "degree", 1)
 
 
 class XOS(Separator):
@@ -233,16 +233,16 @@ class XOSTrees(Separator):
     statement: ClassVar[str] = "bciw.thm-2"
 
     def assumed(self) -> str:
-        return f"XOS with at most {counted(whole(self.trees, 'trees'), 'tree')}"
+        return f"XOS with at most {counted(whole_parameter(self.trees, 'trees', 1), 'tree')}"
 
     def exponent(self) -> int:
-        return whole(self.degree, "degree", most=MAX_ROOT)
+        return whole_parameter(self.degree, "degree", 1, most=MAX_ROOT)
 
     def assumed_ratio(self, n: int) -> Exact:
-        return whole(self.trees, "trees")
+        return whole_parameter(self.trees, "trees", 1)
 
     def width(self) -> int:
-        return whole(self.degree, "degree")
+        return whole_parameter(self.degree, "degree", 1)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -254,13 +254,13 @@ class OXSLeaves(Separator):
     statement: ClassVar[str] = "bciw.thm-4"
 
     def assumed(self) -> str:
-        return f"OXS with no more than {whole(self.leaves, 'leaves')} of the items in any tree"
+        return f"OXS with no more than {whole_parameter(self.leaves, 'leaves', 1)} of the items in any tree"
 
     def exponent(self) -> int:
         return 1
 
     def assumed_ratio(self, n: int) -> Exact:
-        return whole(self.leaves, "leaves")
+        return whole_parameter(self.leaves, "leaves", 1)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -282,10 +282,10 @@ class LeastFactor(RootLearner):
         return "within some factor of the root of a sum of weights"
 
     def exponent(self) -> int:
-        return whole(self.power, "power", most=MAX_ROOT)
+        return whole_parameter(self.power, "power", 1, most=MAX_ROOT)
 
     def width(self) -> int:
-        return whole(self.degree, "degree")
+        return whole_parameter(self.degree, "degree", 1)
 
     def assumed_ratio(self, n: int) -> Exact:
         if not hasattr(self, "ratio_"):

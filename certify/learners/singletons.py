@@ -7,10 +7,10 @@ from typing import Any, ClassVar, Self
 from certify.core import terms
 from certify.core.budget import checkpoint
 from certify.core.errors import InputError
-from certify.core.numbers import Exact, show_number
+from certify.core.numbers import Exact, show_number, whole_parameter
 from certify.core.setfunction import SetFunction
 from certify.core.text import counted, no_such
-from certify.learners.base import Approximator, whole
+from certify.learners.base import Approximator
 from certify.learners.comparing import Factor
 from certify.learners.oracles import PriceOracle, ValueOracle, require_oracle
 from certify.learners.samples import Contradiction
@@ -42,7 +42,7 @@ class Singletons(Approximator):
         return self.kind
 
     def assumed(self) -> str:
-        (family, part), bound = self._kind().split("-"), whole(self.bound, "bound")
+        (family, part), bound = self._kind().split("-"), whole_parameter(self.bound, "bound", 1)
         if part == "trees":
             return f"{family.upper()} with at most {counted(bound, 'tree')}"
         return f"{family.upper()} with no more than {bound} of the items in any tree"
@@ -58,10 +58,10 @@ class Singletons(Approximator):
 
     def divisor(self) -> Exact:
         """What the sum is divided by."""
-        return whole(self.bound, "bound")
+        return whole_parameter(self.bound, "bound", 1)
 
     def factor(self, n: int) -> Factor:
-        return Factor(whole(self.bound, "bound"))
+        return Factor(whole_parameter(self.bound, "bound", 1))
 
     def query_bound(self, n: int) -> int:
         return n
@@ -89,7 +89,8 @@ class _Quoting(Singletons):
     model: ClassVar[str] = "prices"
 
     def assumed(self) -> str:
-        return f"{super().assumed()}, with values up to {show_number(whole(self.highest, 'highest', 0))}"
+        highest = whole_parameter(self.highest, "highest")
+        return f"{super().assumed()}, with values up to {show_number(highest)}"
 
 
 class PriceSearch(_Quoting):
@@ -98,14 +99,14 @@ class PriceSearch(_Quoting):
     name = "price-search"
 
     def estimate(self, oracle: Any, item: int) -> Exact:
-        low, high = 0, whole(self.highest, "highest", 0)
+        low, high = 0, whole_parameter(self.highest, "highest", 0)
         while low < high:
             price = (low + high + 1) // 2
             low, high = (price, high) if oracle.buys(1 << item, price) else (low, price - 1)
         return low
 
     def query_bound(self, n: int) -> int:
-        return n * whole(self.highest, "highest", 0).bit_length()
+        return n * whole_parameter(self.highest, "highest", 0).bit_length()
 
 
 @dataclass(kw_only=True, eq=False)
@@ -121,7 +122,7 @@ class PriceDoubling(_Quoting):
 
     def prices(self) -> list[Exact]:
         """The prices that are quoted, in increasing order."""
-        highest = whole(self.highest, "highest", 0)
+        highest = whole_parameter(self.highest, "highest", 0)
         powers: list[Exact] = [1 << k for k in range(highest.bit_length())]
         if not self.as_printed:
             return powers
@@ -140,7 +141,7 @@ class PriceDoubling(_Quoting):
         return paid
 
     def factor(self, n: int) -> Factor:
-        return Factor(2 * whole(self.bound, "bound"))
+        return Factor(2 * whole_parameter(self.bound, "bound", 1))
 
     def query_bound(self, n: int) -> int:
         return n * len(self.prices())

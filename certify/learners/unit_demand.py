@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from certify.core import terms
-from certify.core.numbers import Exact, Number
+from certify.core.numbers import Exact, Number, whole_parameter
 from certify.core.setfunction import SetFunction
 from certify.core.text import counted
 from certify.core.values import Cells, Values
 from certify.engines.integers import times
-from certify.learners.base import Approximator, share, times_logarithm, whole
+from certify.learners.base import Approximator, share, times_logarithm
 from certify.learners.comparing import Factor
 from certify.learners.features import Feature, blocks_on, feature_count, small_sets
 from certify.learners.samples import Contradiction, Sample
@@ -107,7 +107,7 @@ class Algorithm2(UnitDemand):
         return f"XOS with no more than {self.assumed_ratio()} of the items in any tree"
 
     def assumed_ratio(self) -> int:
-        return whole(self.leaves, "leaves")
+        return whole_parameter(self.leaves, "leaves", 1)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -122,4 +122,4 @@ class MetaItems(UnitDemand):
         return f"OXS with at most {counted(self.width(), 'tree')}"
 
     def width(self) -> int:
-        return whole(self.trees, "trees")
+        return whole_parameter(self.trees, "trees", 1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from certify.core.budget import seconds_left, time_limit
+from certify.core.budget import share_of_time, time_limit
 from certify.core.documents import Document
 from certify.core.errors import TooLarge, Undecided
 from certify.core.numbers import Exact
@@ -127,7 +127,7 @@ def _solve(asked: Extension) -> Completion | Conflict:
 
 def _shrunk(asked: Extension, conflict: Conflict) -> Conflict:
     """Drop ever shorter runs of the sets, the largest sets first, for as long as a conflict is left."""
-    with suppress(Undecided, TooLarge), time_limit(max(min(seconds_left() / 2, _SHRINKING_SECONDS), 1e-9)):
+    with suppress(Undecided, TooLarge), time_limit(share_of_time(1 / 2, _SHRINKING_SECONDS)):
         run = len(conflict.sets) if conflict.steps is None else 2
         while run > 1:
             run = (run + 1) // 2

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, permutations
 
 from certify.classes.survey import Survey
-from certify.core.budget import checkpoint, seconds_left, time_limit
+from certify.core.budget import checkpoint, share_of_time, time_limit
 from certify.core.errors import Undecided
 from certify.core.numbers import Exact
 from certify.core.setfunction import SetFunction
@@ -132,7 +132,7 @@ def _by_listing(asked: Separation, n: int, tries: int, seconds: float) -> tuple[
     """Try tables in order of their largest value. Also give the value below which there is no example."""
     signed = Axioms(n, asked.inside, asked.a).names.isdisjoint(("valuation", "subadditive", "self-bounding"))
     left, largest = tries, 0
-    with suppress(Undecided), time_limit(max(seconds, 1e-9)):
+    with suppress(Undecided), time_limit(seconds):
         while largest <= LARGEST_TRIED:
             census = enumerating.Census(asked.inside, n, largest, True, asked.a, -largest * signed)
             for function in islice(enumerating.functions(census), left):
@@ -158,7 +158,7 @@ def examples(asked: Separation, n: int) -> Iterator[Example]:
     if known:
         yield known
     # Listing is far quicker than a solver's search in integers, where the values are small.
-    seconds = min(seconds_left() / 3, _LISTING_SECONDS) if known else math.inf
+    seconds = share_of_time(1 / 3, _LISTING_SECONDS) if known else math.inf
     listed, floor = _by_listing(asked, n, MOST_TRIED, seconds)
     if listed:
         yield listed

@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import islice
 from operator import and_, or_
 
-from certify.core.budget import checkpoint, seconds_left, time_limit
+from certify.core.budget import checkpoint, share_of_time, time_limit
 from certify.core.documents import Document
 from certify.core.errors import TooLarge, Undecided
 from certify.core.setfunction import SetFunction
@@ -133,7 +133,7 @@ def _by_goals(theorem: Theorem, regions: bool = False, thorough: bool = True) ->
 
 def _refuted_on(theorem: Theorem, n: int) -> Counterexample | None:
     """A counterexample on n items, if one is found."""
-    with suppress(Undecided, TooLarge), time_limit(_half_the_time() / 2):
+    with suppress(Undecided, TooLarge), time_limit(share_of_time(1 / 4)):
         if isinstance(result := _by_goals(replace(theorem, n=n)), Counterexample):
             return shrunk(result)
     checkpoint("looking for a small counterexample")
@@ -220,7 +220,7 @@ def _inclusion(theorem: Theorem, from_axioms: bool) -> Proved | Counterexample:
             and n <= MOST_ITEMS_REPROVED
             and "oxs" not in (*theorem.classes, theorem.implies)
         ):
-            with suppress(Undecided), time_limit(min(SECONDS_TO_REPROVE, _half_the_time())):
+            with suppress(Undecided), time_limit(share_of_time(1 / 2, SECONDS_TO_REPROVE)):
                 return _by_goals(theorem)
         return Proved(theorem)
     if theorem.implies == "oxs":
@@ -229,10 +229,6 @@ def _inclusion(theorem: Theorem, from_axioms: bool) -> Proved | Counterexample:
         if found := _widened(theorem, _refuted_on(theorem, size)):
             return found
     return _by_goals(theorem)
-
-
-def _half_the_time() -> float:
-    return max(seconds_left() / 2, 1e-3)
 
 
 def settle(theorem: Theorem, from_axioms: bool = False) -> Proved | Counterexample:

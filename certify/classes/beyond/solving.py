@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from certify.classes.beyond.obligations import Model, Query, Subject, division_script, violation_script
 from certify.classes.beyond.patterns import necessary_conditions
-from certify.core.budget import seconds_left, time_limit
+from certify.core.budget import share_of_time, time_limit
 from certify.core.errors import InputError, TimeUp, Undecided
 from certify.core.limits import MAX_ITEMS
 from certify.core.numbers import Exact, show_number
@@ -69,9 +69,8 @@ class Solver:
 
     def _ask(self, key: object, task: str, write: Callable[[], smt.Script | None]) -> Model | None:
         if key not in self._answers:
-            allowed = max(min(self._patience, seconds_left() * _SHARE_OF_TIME), 1e-3)
             try:
-                with time_limit(allowed):
+                with time_limit(share_of_time(_SHARE_OF_TIME, self._patience)):
                     script = write()
                     self._answers[key] = None if script is None else self._solve(script, task)
             except TimeUp:
