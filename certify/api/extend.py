@@ -13,9 +13,8 @@ from certify.core.documents import Document
 from certify.core.errors import InputError, Undecided
 from certify.core.listing import Listing
 from certify.core.numbers import Number, absolute, json_number, parameter, show_number
-from certify.core.setfunction import Items, SetFunction, listing_of
+from certify.core.setfunction import Items, SetFunction, excerpt_of, listing_of
 from certify.core.sets import Ground
-from certify.core.sources import Excerpt
 from certify.core.text import counted
 from certify.core.verdict import Basis, Certificate, Status
 from certify.prover import extending
@@ -31,7 +30,7 @@ def _certificate(
 ) -> Certificate:
     claim: Document = {"kind": "extension", "status": status, "classes": list(asked.classes)}
     claim |= {"tolerance": json_number(asked.tolerance)} | factor_field(asked.classes, asked.a)
-    return Certificate(claim, SetFunction(Excerpt(asked.given, ground), ground), evidence, basis)
+    return Certificate(claim, excerpt_of(asked.given, ground), evidence, basis)
 
 
 def _completed(asked: Extension, ground: Ground, found: extending.Completion) -> Found:
@@ -79,9 +78,7 @@ def _refuted(asked: Extension, ground: Ground, found: extending.Conflict) -> Fou
         backing = _certificate(
             asked, ground, "fails", {"rule": "conflict", "steps": [step.document() for step in found.steps]}
         )
-        broken = show_evaluated(
-            asked.axioms.total(found.steps), SetFunction(Excerpt(asked.given, ground), ground)
-        )
+        broken = show_evaluated(asked.axioms.total(found.steps), excerpt_of(asked.given, ground))
         text += f"\nthey break an inequality that all such functions meet: {broken}"
         details["witness"] = {"inequality": broken}
     return Found(_SUBJECT, "fails", text, backing, False, details)

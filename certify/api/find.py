@@ -12,6 +12,7 @@ from certify.core.setfunction import SetFunction
 from certify.core.text import counted
 from certify.core.verdict import Certificate
 from certify.prover import finding
+from certify.prover.counterexamples import written_parts
 from certify.verifier.claims.separation import Separation
 
 _SUBJECT = "find"
@@ -45,15 +46,12 @@ def _sizes(sizes: list[int]) -> str:
 
 def _certificate(asked: Separation, function: SetFunction) -> Certificate:
     """Its basis is the weakest among the verdicts on the classes."""
-    parts, claim = (
-        backings(function, asked.inside + asked.outside, asked.a),
-        _claim(asked, "holds", function.n),
-    )
-    plain = all(part.basis == "verifier" for part in parts)
-    written = [part.evidence if plain else {"basis": part.basis, "evidence": part.evidence} for part in parts]
+    plain, written = written_parts(backings(function, asked.inside + asked.outside, asked.a))
     evidence: Document = {"rule": "example" if plain else "solver-example"}
     evidence |= {"inside": written[: len(asked.inside)], "outside": written[len(asked.inside) :]}
-    return Certificate(claim, function, evidence, "verifier" if plain else "solver")
+    return Certificate(
+        _claim(asked, "holds", function.n), function, evidence, "verifier" if plain else "solver"
+    )
 
 
 def _example(asked: Separation, example: finding.Example, empty: list[int], searched: bool) -> Found:

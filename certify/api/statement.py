@@ -9,9 +9,9 @@ from certify.core.documents import Document
 from certify.core.errors import InputError, Malformed, Undecided, located
 from certify.core.limits import DEFAULT_TIMEOUT
 from certify.core.numbers import Exact, Number, json_number, show_number
-from certify.core.setfunction import SetFunction
+from certify.core.setfunction import SetFunction, excerpt_of
 from certify.core.sets import Ground, rows_of
-from certify.core.sources import Excerpt, Oracle
+from certify.core.sources import Oracle
 from certify.core.statements import Statement, nodes, read_statement
 from certify.core.statements.reading import parse_statement
 from certify.core.verdict import Certificate, Verdict
@@ -46,9 +46,7 @@ def _values_used(statement: Statement, function: SetFunction) -> tuple[SetFuncti
     values = function.batch(rows_of(masks, function.n))
     if isinstance(function.source, Oracle):
         # A callable cannot be saved, so the certificate holds just the values that the statement uses.
-        function = SetFunction(
-            Excerpt(dict(zip(masks, values.tolist(), strict=True)), function.ground), function.ground
-        )
+        function = excerpt_of(dict(zip(masks, values.tolist(), strict=True)), function.ground)
     return function, values.tolerance
 
 

@@ -22,11 +22,13 @@ def largest_step(table: Table) -> Exact:
     return Fraction(int(max(steps, default=0)), table.integral().denominator)
 
 
+def with_step(verdict: Verdict, step: Exact) -> Verdict:
+    """The verdict with the largest step, and with a remark if that exceeds 1."""
+    note = f"the largest step is L = {show_number(step)}, so in the textbook sense this is about f/L"
+    return annotated(verdict, note * (step > 1), max_step=json_number(step))
+
+
 def decide(survey: Survey) -> Verdict:
     """The textbook definition also wants steps of at most 1, so a larger step is reported."""
-    verdict = survey.by_conditions("self-bounding")
-    if verdict.status == "fails":
-        return annotated(verdict, "", a=json_number(survey.a))
-    step = largest_step(survey.table)
-    note = f"the largest step is L = {show_number(step)}, so in the textbook sense this is about f/L"
-    return annotated(verdict, note * (step > 1), a=json_number(survey.a), max_step=json_number(step))
+    verdict = annotated(survey.by_conditions("self-bounding"), "", a=json_number(survey.a))
+    return verdict if verdict.status == "fails" else with_step(verdict, largest_step(survey.table))

@@ -3,9 +3,8 @@
 from typing import Any
 
 from certify.core.errors import InputError
-from certify.core.setfunction import SetFunction
+from certify.core.setfunction import SetFunction, excerpt_of
 from certify.core.sets import Ground
-from certify.core.sources import Excerpt
 from certify.core.text import quoted
 from certify.core.values import Table
 
@@ -45,7 +44,7 @@ def _read_excerpt(document: Document) -> SetFunction:
 
     _require_keys(document, "an excerpt", "n", "excerpt")
     ground = _ground(document)
-    return SetFunction(Excerpt(read_listed_sets(document["excerpt"], ground.n), ground), ground)
+    return excerpt_of(read_listed_sets(document["excerpt"], ground.n), ground)
 
 
 def read_function(document: object) -> SetFunction:

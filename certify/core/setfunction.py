@@ -13,7 +13,7 @@ from certify.core.limits import require_table
 from certify.core.listing import Listing
 from certify.core.numbers import Exact, Number, parameter, show_number
 from certify.core.sets import Ground, Rows, mask_of, masks_of, members, size_order
-from certify.core.sources import Oracle, Source
+from certify.core.sources import Excerpt, Oracle, Source
 from certify.core.text import counted, html_table, no_such, quoted
 from certify.core.values import Table, Values
 
@@ -263,6 +263,11 @@ class SetFunction:
         rows = [[self.ground.show(mask), show_number(self.at(mask))] for mask in masks]
         hidden = (1 << self.n) - len(rows)
         return html_table(["set", "value"], rows + [["…", f"{hidden:,} more"]] * (hidden > 0))
+
+
+def excerpt_of(values: Mapping[int, Exact], ground: Ground) -> SetFunction:
+    """A function of which only these values, by bitmask, are known."""
+    return SetFunction(Excerpt(values, ground), ground)
 
 
 def require_function(value: object) -> SetFunction:

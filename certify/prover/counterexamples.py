@@ -23,6 +23,12 @@ _BOUNDS = (1, 2, 3, 4, 5, 6, 8, 12, 16)
 _EFFORT = 1_000_000
 
 
+def written_parts(parts: list[Certificate]) -> tuple[bool, list[Document]]:
+    """Whether the verifier alone checks them all, and the evidence of each: with its basis, if not."""
+    plain = all(part.basis == "verifier" for part in parts)
+    return plain, [p.evidence if plain else {"basis": p.basis, "evidence": p.evidence} for p in parts]
+
+
 @dataclass(frozen=True)
 class Counterexample:
     """A function, its verdict on each class, and the goal that it violates or the class that it fails."""
@@ -41,8 +47,7 @@ class Counterexample:
     def certificate(self) -> Certificate:
         """The certificate; its basis is the weakest among its parts."""
         parts = [v.backing for v in (*self.members, self.outside) if v is not None and v.backing is not None]
-        plain = all(part.basis == "verifier" for part in parts)
-        written = [p.evidence if plain else {"basis": p.basis, "evidence": p.evidence} for p in parts]
+        plain, written = written_parts(parts)
         evidence: Document = {"rule": "counterexample" if plain else "solver-counterexample"}
         evidence["members"] = written[: len(self.members)]
         evidence |= (

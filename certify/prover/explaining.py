@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from certify.classes.explaining import sides
 from certify.core.numbers import Exact, absolute, show_number
 from certify.core.sets import Ground
 from certify.core.statements import Choice
@@ -53,20 +54,14 @@ def show_sum(terms: Iterable[tuple[int, Exact]], constant: Exact, name: Namer) -
     return " ".join(f"{'−' if c < 0 else '+'} {text}" for c, text in parts).removeprefix("+ ")
 
 
-def _side(inequality: Inequality, sign: int) -> Inequality:
-    terms = {mask: c * sign for mask, c in inequality.terms.items() if c * sign > 0}
-    return Inequality(terms, max(inequality.constant * sign, 0))
-
-
 def _shown(form: Inequality, name: Namer) -> str:
     return show_sum(form.terms.items(), form.constant, name)
 
 
 def show_inequality(inequality: Inequality, name: Namer, strict: bool = False) -> str:
     """Write an inequality with positive coefficients on both sides."""
-    return (
-        f"{_shown(_side(inequality, 1), name)} {'>' if strict else '≥'} {_shown(_side(inequality, -1), name)}"
-    )
+    larger, smaller = sides(inequality)
+    return f"{_shown(larger, name)} {'>' if strict else '≥'} {_shown(smaller, name)}"
 
 
 def _reason(step: Step, name: Namer) -> str:
@@ -138,10 +133,11 @@ def show_proof(proof: Proof, goal: Goal, axioms: Axioms, name: Namer) -> list[st
             lines.append(f"  {show_number(step.multiplier)} × [{axiom}]  {step.condition}")
         more = len(proof.steps) - MOST_STEPS
         return lines + [f"  … {more:,} more steps, which are in the certificate"] * (more > 0)
-    chain = _chain(_side(wanted, 1), proof.steps, axioms, name)
-    end = f"≥ {_shown(_side(wanted, -1), name)}"
+    larger, smaller = sides(wanted)
+    chain = _chain(larger, proof.steps, axioms, name)
+    end = f"≥ {_shown(smaller, name)}"
     if (surplus := wanted.constant - axioms.total(proof.steps).constant) or not chain:
         chain.append((end.replace("≥", ">") if surplus else end, ""))
     width = max((len(text) for text, _ in chain if len(text) <= _WIDEST), default=0)
     steps = [f"{text:{width}}   {reason and 'by ' + reason}".rstrip() for text, reason in chain]
-    return [*lines, f"  {_shown(_side(wanted, 1), name)}", *steps]
+    return [*lines, f"  {_shown(larger, name)}", *steps]

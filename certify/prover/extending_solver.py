@@ -9,31 +9,29 @@ from certify.verifier.claims.extension import Extension
 MOST_ITEMS = 9
 
 
-def _members(asked: Extension) -> tuple[Encoding, dict[int, str]]:
-    """A script for the members of the classes, and for each given set the term that f has its value."""
+def _completions(asked: Extension) -> Encoding:
+    """The members of the classes that have the given values."""
     if asked.n > MOST_ITEMS:
         raise TooLarge(
             f"these classes need a solver, which is given at most {MOST_ITEMS} items, not {asked.n}"
         )
     encoding = Encoding(asked.n, f"Unsatisfiable exactly if {asked.in_words('fails')}.")
     encoding.inside(asked.axioms)
-    near = {
-        mask: smt.apply("<=", value - asked.tolerance, encoding.value(mask), value + asked.tolerance)
+    near = [
+        smt.apply("<=", value - asked.tolerance, encoding.value(mask), value + asked.tolerance)
         for mask, value in asked.given.items()
-    }
-    return encoding, near
+    ]
+    encoding.script.require(*near)
+    return encoding
 
 
 def obligation(asked: Extension) -> smt.Script:
     """A script that is satisfiable exactly if there is a completion."""
-    encoding, near = _members(asked)
-    encoding.script.require(*near.values())
-    return encoding.script
+    return _completions(asked).script
 
 
 def solve(asked: Extension) -> Table | None:
     """A completion, if there is one."""
-    encoding, near = _members(asked)
-    encoding.script.require(*near.values())
+    encoding = _completions(asked)
     answer = smt.solve(encoding.script, task="completing the table")
     return Table.from_exact(encoding.values(answer.model)) if answer.sat else None

@@ -12,12 +12,12 @@ from certify.classes.beyond.obligations import Subject
 from certify.classes.beyond.patterns import necessary_conditions
 from certify.classes.beyond.sampling import Sampler
 from certify.classes.beyond.solving import Solver
+from certify.classes.self_bounding import with_step
 from certify.classes.survey import Survey, annotated
 from certify.core.errors import TimeUp, TooLarge, Undecided
 from certify.core.limits import MAX_TABLE_ITEMS
-from certify.core.numbers import Exact, json_number, show_number
-from certify.core.setfunction import SetFunction
-from certify.core.sources import Excerpt
+from certify.core.numbers import Exact, json_number
+from certify.core.setfunction import excerpt_of
 from certify.core.terms import Convolution, Matching, Rank, RootSource, TermSource
 from certify.core.verdict import Verdict
 from certify.verifier.conditions import Condition, Place
@@ -52,9 +52,7 @@ def refuted(
         masks = {mask for ways in requirements for way in ways for mask in way.terms}
         if condition.name == "self-bounding":
             masks.add(place[0])
-        function = SetFunction(
-            Excerpt({mask: function.at(mask) for mask in sorted(masks)}, function.ground), function.ground
-        )
+        function = excerpt_of({mask: function.at(mask) for mask in sorted(masks)}, function.ground)
     if not broken(requirements, function, tolerance):
         cause = (
             "the tolerance explains it" if tolerance else "it did not repeat when the values were replayed"
@@ -178,11 +176,7 @@ class Ladder:
             with suppress(TimeUp):
                 # No step of an XOS function is larger than that item's step from the empty set.
                 empty, *singles = self.function.batch(np.eye(n + 1, n, -1, np.bool_)).tolist()
-                step = max([empty, *singles]) - empty
-                note = (
-                    f"the largest step is L = {show_number(step)}, so in the textbook sense this is about f/L"
-                )
-                return annotated(verdict, note * (step > 1), max_step=json_number(step))
+                return with_step(verdict, max([empty, *singles]) - empty)
         return annotated(verdict, "if some step L exceeds 1, then in the textbook sense this is about f/L")
 
     def climb(self, name: str) -> Verdict:

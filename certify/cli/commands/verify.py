@@ -15,8 +15,7 @@ from certify.cli.reading import with_read_options
 from certify.core.budget import checkpoint
 from certify.core.errors import InputError, NotCovered, Rejected, Undecided, located
 from certify.core.listing import Incomplete
-from certify.core.setfunction import SetFunction
-from certify.core.sources import Excerpt
+from certify.core.setfunction import SetFunction, excerpt_of
 from certify.core.text import counted, no_such, printable
 from certify.formats.certificates import certificate_texts, parse_certificate
 from certify.formats.options import ReadOptions
@@ -45,7 +44,7 @@ class _Inputs:
         except Incomplete:
             given = read_partial(path, **reading.keywords())
             values = dict(zip(given.masks.tolist(), given.values.tolist(), strict=True))
-            self._function = SetFunction(Excerpt(values, given.ground), given.ground)
+            self._function = excerpt_of(values, given.ground)
 
     def subject_of(self, document: object) -> SetFunction:
         """The function that a certificate is about; if there is only one, that one."""
