@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from certify.cli.progress import hide_progress
+from certify.core.errors import Undecided
 from certify.core.text import printable
 from certify.core.verdict import Verdict
 
@@ -60,6 +61,13 @@ def verdict_text(verdict: Verdict, colour: bool, width: int = 0) -> str:
         head = f"{verdict.subject:{width}}  {painted(verdict.status, colour, 7)}  "
         return head + explanation.replace("\n", "\n" + " " * (width + 11))
     return f"{verdict.subject}: {painted(verdict.status, colour)}\n  " + explanation.replace("\n", "\n  ")
+
+
+def say_unknown(source: str, reason: Undecided, as_json: bool) -> int:
+    """End the work on one input without a result, and give the exit code."""
+    data = {"source": source, "status": "unknown", "explanation": str(reason)}
+    say(json.dumps(data) if as_json else f"{printable(source)}: unknown. {reason}")
+    return EXIT_CODES["unknown"]
 
 
 def certificate_lines(verdicts: Iterable[Verdict]) -> str:

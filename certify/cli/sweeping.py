@@ -20,7 +20,7 @@ from certify.engines.executors import current_executor
 from certify.formats.files import source_name
 from certify.formats.options import ReadOptions
 from certify.formats.reading import Entry, entries
-from certify.formats.writing import atomic_output
+from certify.formats.writing import atomic_text
 from certify.verifier.definitions import DEFINITIONS
 
 _FLUSH_SECONDS = 0.5
@@ -168,6 +168,5 @@ class CertificateSaver(ExitStack):
         """Save these certificates."""
         if self._path is not None and lines:
             if self._file is None:
-                temporary = self.enter_context(atomic_output(self._path, self._inputs))
-                self._file = self.enter_context(temporary.open("w", encoding="utf-8", newline="\n"))
+                self._file = self.enter_context(atomic_text(self._path, self._inputs))
             self._file.write(lines)

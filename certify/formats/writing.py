@@ -6,6 +6,7 @@ import stat
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 import numpy as np
 
@@ -71,10 +72,20 @@ def atomic_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[P
             temporary.unlink()
 
 
+@contextmanager
+def atomic_text(path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[TextIO]:
+    """Give an open UTF-8 file, which becomes ``path`` if the block succeeds."""
+    with (
+        atomic_output(path, inputs) as temporary,
+        temporary.open("w", encoding="utf-8", newline="\n") as file,
+    ):
+        yield file
+
+
 def write_text(text: str, path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     """Write text as UTF-8."""
-    with atomic_output(path, inputs) as temporary:
-        temporary.write_text(text, encoding="utf-8", newline="\n")
+    with atomic_text(path, inputs) as file:
+        file.write(text)
 
 
 def _json_text(function: SetFunction) -> str:

@@ -7,23 +7,11 @@ import typer
 
 from certify.cli import options
 from certify.cli.output import say, say_json
+from certify.cli.words import read_value
 from certify.core.budget import time_limit
 from certify.core.documents import function_document
 from certify.core.errors import InputError, located
 from certify.core.text import counted, printable, quoted
-
-
-def read_value(text: str) -> Any:
-    """JSON if it starts like a list or an object; else a list if it has commas; else one word or number."""
-    from certify.formats.jsontext import parse_json
-
-    text = text.strip()
-    if text[:1] in ("[", "{"):
-        return parse_json(text)
-    if "," in text:
-        return [read_value(entry) for entry in text.removesuffix(",").split(",")]
-    is_number = text.isascii() and text.isdigit() and len(text) < 19 and text == str(int(text))
-    return int(text) if is_number else text
 
 
 def _arguments(pairs: list[str]) -> tuple[dict[str, Any], list[str]]:

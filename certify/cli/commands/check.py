@@ -10,6 +10,7 @@ from certify.cli.checking import Request
 from certify.cli.output import say, wants_colour
 from certify.cli.reading import with_read_options
 from certify.cli.sweeping import CertificateSaver, sweep
+from certify.cli.words import is_count
 from certify.core.budget import time_limit
 from certify.core.errors import InputError
 from certify.core.numbers import parameter
@@ -89,7 +90,7 @@ def command(
         raise InputError(
             f"there is no file {quoted(stray[0])}. To ask about the class, write --class {stray[0]}"
         )
-    if n is not None and not (n.isascii() and n.isdigit() and len(n) < 10) and not (n == "all" and formula):
+    if n is not None and not is_count(n) and not (n == "all" and formula):
         raise InputError(f'-n takes a number of items, or "all" with --formula, not {quoted(n)}')
     if assume and formula is None:
         raise InputError("--assume is about the parameters of a --formula")
@@ -102,7 +103,8 @@ def command(
     check_apart({"--output": output, "--certificate": certificate, "--plot": plot}, paths)
     # Refused here, once, and not again for each function of a sweep.
     with time_limit(timeout):
-        parameter(a, "--a", least=0), parameter(tolerance or 0, "--tolerance", least=0)
+        parameter(a, "--a", least=0)
+        parameter(tolerance or 0, "--tolerance", least=0)
     names = tuple(dict.fromkeys(map(class_name, classes or ())))
     request = Request(
         names, statement, tolerance, a, timeout, verify, as_json, wants_colour(), bool(certificate), reading

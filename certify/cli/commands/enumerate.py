@@ -11,7 +11,7 @@ from certify.cli import options
 from certify.cli.output import EXIT_CODES, certificate_lines, complain, finish, say, say_json
 from certify.cli.searching import check_outputs, saved_in
 from certify.core.errors import InputError, Undecided
-from certify.formats.writing import atomic_output, write_text
+from certify.formats.writing import atomic_text, write_text
 
 
 @contextmanager
@@ -20,7 +20,7 @@ def _writer(output: Path | None) -> Iterator[Callable[[str], object]]:
     if output is None:
         yield say
         return
-    with atomic_output(output) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as file:
+    with atomic_text(output) as file:
         yield lambda lines: file.write(lines + "\n")
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from certify.cli import options
-from certify.cli.output import EXIT_CODES, say, say_json
+from certify.cli.output import say, say_json, say_unknown
 from certify.cli.reading import with_read_options
 from certify.core.errors import InputError, TooLarge, Undecided, located
 from certify.core.text import printable
@@ -149,11 +149,7 @@ def command(
         with located(source):
             raise
     except Undecided as reason:
-        if as_json:
-            say_json({"source": file, "status": "unknown", "explanation": str(reason)})
-        else:
-            say(f"{printable(source)}: unknown. {reason}")
-        return EXIT_CODES["unknown"]
+        return say_unknown(file, reason, as_json)
     if output is not None:
         write(result.hypothesis, output, [file])
     if as_json:

@@ -5,7 +5,6 @@ from typing import Annotated, Any
 import typer
 
 from certify.cli import options
-from certify.cli.commands.build import read_value
 from certify.cli.output import (
     EXIT_BAD_INPUT,
     EXIT_CODES,
@@ -16,6 +15,7 @@ from certify.cli.output import (
     wants_colour,
 )
 from certify.cli.reading import with_read_options
+from certify.cli.words import read_value
 from certify.core.errors import InputError, located
 from certify.core.text import printable, quoted
 from certify.formats.options import ReadOptions

@@ -8,6 +8,7 @@ import typer
 from certify.cli import options
 from certify.cli.output import finish
 from certify.cli.searching import check_outputs
+from certify.cli.words import is_count
 from certify.core.errors import InputError
 from certify.core.text import quoted
 from certify.formats.writing import write
@@ -51,7 +52,7 @@ def command(
     """
     from certify.api.prove import prove
 
-    if n not in (None, "all") and not (n and n.isascii() and n.isdigit() and len(n) < 10):
+    if n is not None and n != "all" and not is_count(n):
         raise InputError(f'-n takes a number of items, or "all", not {quoted(n)}')
     check_outputs(output, certificate)
     size = None if n is None or n == "all" else int(n)

@@ -9,7 +9,7 @@ import typer
 
 from certify.api.spectrum import spectrum
 from certify.cli import options
-from certify.cli.output import EXIT_CODES, gravest, say
+from certify.cli.output import gravest, say, say_unknown
 from certify.cli.reading import with_read_options
 from certify.core.errors import InputError, Undecided, located
 from certify.core.numbers import Exact, json_number, parameter, show_number
@@ -82,9 +82,7 @@ def _report(
         with located(source):
             found = spectrum(function, timeout=timeout)
     except Undecided as reason:
-        unknown = {"source": function.name, "status": "unknown", "explanation": str(reason)}
-        say(json.dumps(unknown) if as_json else f"{source}: unknown. {reason}")
-        return EXIT_CODES["unknown"]
+        return say_unknown(str(function.name), reason, as_json)
     data = {"source": function.name} | (found.to_json() if as_json else {})
     lines = [f"{source}: {found}"]
     if epsilon is not None:
