@@ -3,8 +3,6 @@
 from decimal import Context, Decimal
 from fractions import Fraction
 
-import numpy as np
-
 from certify.core import terms
 from certify.core.documents import Document, function_document
 from certify.core.errors import InputError
@@ -12,7 +10,7 @@ from certify.core.numbers import Exact, json_number, show_number, simplest
 from certify.core.setfunction import SetFunction
 from certify.core.values import Table
 from certify.core.verdict import Certificate
-from certify.engines.integers import largest_ratio, times
+from certify.engines.integers import place_of_largest_ratio
 from certify.verifier.claims.distortion import common_powers, radicand
 from certify.verifier.claims.gap import without_noise
 from certify.verifier.shapes import write_set
@@ -45,16 +43,13 @@ def _aligned(h: SetFunction, f: SetFunction) -> SetFunction:
     return SetFunction(Table(cells, table.denominator, table.rounding), f.ground)
 
 
-def _whole_root(value: int, degree: int) -> int:
-    root = 1 << -(-value.bit_length() // degree)
-    while root and (smaller := ((degree - 1) * root + value // root ** (degree - 1)) // degree) < root:
-        root = smaller
-    return root
-
-
 def _root(value: Exact, degree: int) -> tuple[int | str, str]:
     """A root for JSON and for a person: exact if it is rational, else to 15 digits."""
-    root = Fraction(_whole_root(value.numerator, degree), _whole_root(value.denominator, degree))
+    root = value
+    if degree > 1:
+        from flint import fmpz
+
+        root = Fraction(*(int(fmpz(part).root(degree)) for part in value.as_integer_ratio()))
     if root**degree == value:
         return json_number(root), show_number(root)
     wide = Context(prec=30)
@@ -62,14 +57,6 @@ def _root(value: Exact, degree: int) -> tuple[int | str, str]:
         wide.divide(Decimal(value.numerator), Decimal(value.denominator)), wide.divide(1, degree)
     )
     return f"{near:.15g}", f"({show_number(value)})^(1/{degree}) ≈ {near:.6g}"
-
-
-def _worst(top: Table, bottom: Table) -> int:
-    """The first set with the greatest ratio. Both are 0 on the same sets."""
-    where = bottom.cells.nonzero()[0]
-    tops, bottoms = top.cells[where], bottom.cells[where]
-    p, q = largest_ratio(tops, bottoms).as_integer_ratio()
-    return int(where[np.argmax(times(tops, q) == times(bottoms, p))])
 
 
 def _clash(f: Table, h: Table) -> int | None:
@@ -108,7 +95,9 @@ def compare(
             claim | {"factor": "inf"}, function, {"rule": "one-zero", "set": write_set(mask)}
         )
         return backing, text, {"factor": "inf", "set": ground.listed(mask)}
-    above, below = (_worst(f, h), _worst(h, f)) if f.magnitude else (0, 0)
+    above = below = 0
+    if f.magnitude:
+        above, below = place_of_largest_ratio(f.cells, h.cells), place_of_largest_ratio(h.cells, f.cells)
     high, low = (Fraction(f.at(mask) or 1) / (h.at(mask) or 1) for mask in (above, below))
     factor, (number, words) = simplest(high / low), _root(high / low, power)
     details: Document = {"factor": number, "power": power, "factor_to_the_power": json_number(factor)}

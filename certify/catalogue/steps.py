@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from certify.catalogue.columns import Column, Operand, aligned
+from certify.catalogue.columns import Operand, aligned
 from certify.catalogue.premises import certified
 from certify.catalogue.reals import Real, Side, estimate, sign
 from certify.core.budget import checkpoint
@@ -14,6 +14,7 @@ from certify.core.documents import Document
 from certify.core.numbers import Exact, json_number, show_apart, show_number, simplest
 from certify.core.setfunction import SetFunction
 from certify.core.values import Cells
+from certify.engines.integers import place_of_largest_ratio
 
 # What to call the place of a comparison: fixed words, or words for each position of its arrays.
 Where = str | Callable[[int], str]
@@ -81,22 +82,10 @@ class Step:
         )
 
 
-def _place_of_largest_ratio(left: Cells, right: Cells) -> int:
-    """The first place where left / right is greatest among right > 0, by Dinkelbach's exact iteration."""
-    places = np.flatnonzero(right > 0)
-    tops, bottoms = Column(left[places]), Column(right[places])
-    best = int(tops.cells.argmax())
-    while True:
-        gain = (tops * bottoms.at(best) - bottoms * tops.at(best)).cells
-        best = int(gain.argmax())
-        if gain[best] == 0:
-            return int(places[best])
-
-
 def largest_ratio(top: Operand, bottom: Operand) -> Fraction:
     """The greatest top / bottom over the places where bottom is positive, of which there must be one."""
     tops, bottoms, _ = aligned(top, bottom)
-    place = _place_of_largest_ratio(tops, bottoms)
+    place = place_of_largest_ratio(tops, bottoms)
     return Fraction(int(tops[place]), int(bottoms[place]))
 
 
@@ -106,7 +95,7 @@ def _tightest(relation: str, left: Cells, right: Cells) -> int:
         return int(np.abs(slack if slack.any() else right).argmax())
     worst = int(slack.argmin())
     broken = slack[worst] < 0 or (relation == "<" and slack[worst] == 0)
-    return worst if broken or left.min() < 0 or right.max() <= 0 else _place_of_largest_ratio(left, right)
+    return worst if broken or left.min() < 0 or right.max() <= 0 else place_of_largest_ratio(left, right)
 
 
 def _compared(relation: str, text: str, left: Operand | Real, right: Operand | Real, where: Where) -> Step:

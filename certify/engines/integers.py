@@ -1,9 +1,10 @@
 """Exact arithmetic on integer arrays of any size, done in machine numbers wherever they cannot round."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from certify.core.budget import checkpoint
 from certify.core.sets import Rows
@@ -34,6 +35,14 @@ def times(cells: Cells, factor: int | Cells) -> Cells:
 def raised(cells: Cells, exponent: int) -> Cells:
     """A power that never overflows."""
     return widened(cells, magnitude(cells) ** exponent) ** exponent
+
+
+def subset_sums(weights: Sequence[int] | Cells, dtype: DTypeLike, *shape: int) -> Cells:
+    """The sum of each subset, in bitmask order, in a type that holds them. A weight has this ``shape``."""
+    sums = np.zeros((1 << len(weights), *shape), dtype)
+    for i, weight in enumerate(weights):
+        np.add(sums[: 1 << i], weight, out=sums[1 << i : 2 << i])
+    return sums
 
 
 def through_floats(cells: Cells, linear_map: Callable[[Cells], Cells]) -> Cells:
@@ -74,3 +83,11 @@ def largest_ratio(tops: Cells, bottoms: Cells) -> Fraction:
         winners[:half][later] += len(tops) - half
         tops, bottoms = tops[winners], bottoms[winners]
     return Fraction(int(tops[0]), int(bottoms[0]))
+
+
+def place_of_largest_ratio(tops: Cells, bottoms: Cells) -> int:
+    """The first k with the greatest tops[k]/bottoms[k], among the positive bottoms. There must be one."""
+    places = np.flatnonzero(bottoms > 0)
+    tops, bottoms = tops[places], bottoms[places]
+    p, q = largest_ratio(tops, bottoms).as_integer_ratio()
+    return int(places[np.argmax(times(tops, q) == times(bottoms, p))])

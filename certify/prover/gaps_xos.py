@@ -12,7 +12,7 @@ from certify.core.limits import require_memory
 from certify.core.numbers import simplest
 from certify.core.values import Cells, Table, cell_bytes, integer_type
 from certify.engines import xos
-from certify.engines.integers import magnitude, times
+from certify.engines.integers import magnitude, subset_sums, times
 from certify.engines.xos.search import Search
 from certify.prover.gaps import Band, Fit
 from certify.verifier.axioms import COVER, Step
@@ -35,13 +35,6 @@ def least_above(band: Band) -> tuple[Cells, Cells]:
     return least, origin
 
 
-def _subset_sums(rows: Cells) -> Cells:
-    sums = np.zeros((len(rows), 1), rows.dtype)
-    for column in rows.T:
-        sums = np.hstack([sums, sums + column[:, None]])
-    return sums
-
-
 def _tabulated(n: int, numerators: list[list[int]], denominators: list[int]) -> Table:
     """The maximum of the clauses. Each is summed on the subsets of its support, in its own denominator."""
     common = math.lcm(*denominators)
@@ -59,8 +52,8 @@ def _tabulated(n: int, numerators: list[list[int]], denominators: list[int]) -> 
                 checkpoint(_TASK)
                 weights = np.array(rows[start : start + step], reached.dtype)
                 items = weights.nonzero()[1].reshape(len(weights), size)
-                sums = _subset_sums(np.take_along_axis(weights, items, axis=1))
-                np.maximum.at(reached, _subset_sums(1 << items).ravel(), sums.ravel())
+                sums = subset_sums(np.take_along_axis(weights, items, axis=1).T, weights.dtype, len(items))
+                np.maximum.at(reached, subset_sums(1 << items.T, np.intp, len(items)).ravel(), sums.ravel())
         used = reached.nonzero()[0]
         best[used] = np.maximum(best[used], reached[used].astype(best.dtype) * (common // own))
     for item in range(n):

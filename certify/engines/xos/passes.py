@@ -9,6 +9,7 @@ import numpy as np
 from certify.core.budget import checkpoint
 from certify.core.sets import members
 from certify.core.values import Cells
+from certify.engines.integers import subset_sums
 from certify.engines.xos.workspace import DETERMINANT, ROOM, WORK, Basis, Job
 
 TASK = "the search for XOS clauses"
@@ -27,18 +28,11 @@ def divided(value: int, by: Any) -> Any:
     return value // by
 
 
-def _sums(weights: list[int], dtype: Any) -> Cells:
-    sums = np.zeros(1 << len(weights), dtype)
-    for i, weight in enumerate(weights):
-        np.add(sums[: 1 << i], weight, out=sums[1 << i : 2 << i])
-    return sums
-
-
 @lru_cache(maxsize=4)
 def _layout(span: int) -> tuple[list[int], Cells, list[int]]:
     items = list(members(span))
     bits = [1 << item for item in items]
-    return items, _sums(bits[:_ROW_ITEMS], np.intp), _sums(bits[_ROW_ITEMS:], np.intp).tolist()
+    return items, subset_sums(bits[:_ROW_ITEMS], np.intp), subset_sums(bits[_ROW_ITEMS:], np.intp).tolist()
 
 
 def _excesses(job: Job, basis: Basis, span: int, cells: Cells) -> Iterator[tuple[Cells, Cells]]:
@@ -47,8 +41,10 @@ def _excesses(job: Job, basis: Basis, span: int, cells: Cells) -> Iterator[tuple
     determinant = basis.state[DETERMINANT]
     weights = [basis.whole[item] * determinant + basis.part[item] for item in items]
     dtype = np.int64 if sum(map(abs, weights)) + job.top * determinant < ROOM else object
-    sums = _sums(weights[:_ROW_ITEMS], dtype)
-    for high, offset in zip(highs, _sums(weights[_ROW_ITEMS:], object) if highs[-1] else [0], strict=True):
+    sums = subset_sums(weights[:_ROW_ITEMS], dtype)
+    for high, offset in zip(
+        highs, subset_sums(weights[_ROW_ITEMS:], object) if highs[-1] else [0], strict=True
+    ):
         if high:
             checkpoint(TASK)
         basis.state[WORK] += len(low) + _CALL
