@@ -24,7 +24,7 @@ assert certify.check(f, "monotone").status == "holds"
 
 def run(*command, **variables):
     done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
-    assert done.returncode == 0, (command, done.stdout[-2000:], done.stderr[-2000:])
+    assert done.returncode == 0, f"{command}\n{done.stdout[-2000:]}\n{done.stderr[-2000:]}"
     return done.stdout
 
 
