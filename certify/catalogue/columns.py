@@ -11,14 +11,14 @@ import numpy as np
 from certify.core.limits import require_memory
 from certify.core.numbers import Exact, simplest
 from certify.core.values import Cells, Table, Values, cell_bytes
+from certify.engines import integers
 
 
 def _widened(cells: Cells, magnitude: int) -> Cells:
     """The cells in a type that holds ±magnitude, so that no operation below can overflow."""
-    if magnitude < 1 << 63:
-        return cells.astype(np.int64, copy=False)
-    require_memory(2 * cells.size * cell_bytes(magnitude), "exact arithmetic on every set")
-    return cells.astype(object, copy=False)
+    if magnitude >= 1 << 63:
+        require_memory(2 * cells.size * cell_bytes(magnitude), "exact arithmetic on every set")
+    return integers.widened(cells, magnitude)
 
 
 class Column:
@@ -61,7 +61,7 @@ class Column:
     @cached_property
     def magnitude(self) -> int:
         """A bound on the cells' absolute values, at least 1."""
-        return max(int(self.cells.max()), -int(self.cells.min()), 1) if self.cells.size else 1
+        return max(integers.magnitude(self.cells), 1)
 
     def __len__(self) -> int:
         return len(self.cells)

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from certify.core.numbers import Exact, absolute, simplest
 from certify.engines.lp_exact import Infeasible, Optimal, Program, Unbounded, Vector, dot
-from certify.engines.lp_search import WORK, Search
+from certify.engines.lp_search import Search
 from certify.verifier.inequalities import Inequality
 
-__all__ = ["WORK", "Infeasible", "Optimal", "Outcome", "Separator", "Unbounded", "Vector", "dot", "minimise"]
+__all__ = ["Infeasible", "Optimal", "Outcome", "Separator", "Unbounded", "Vector", "dot", "minimise"]
 
 Outcome = Optimal | Infeasible | Unbounded
 # Given a point, or a ray (True), some rows that it violates; none if it satisfies them all.
@@ -98,7 +98,6 @@ def _optimum(program: Program) -> Optimal:
     search = Search(program)
     if found := _refined(search):
         return found
-    WORK["exact pivotings"] += 1
     return program.pivot_to_optimum(search.basis())
 
 

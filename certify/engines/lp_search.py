@@ -3,7 +3,6 @@
 HiGHS gets the dual program, with a column for each row. Its basis then has only one entry an unknown.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
@@ -21,8 +20,6 @@ INTERIOR_FROM = 400
 SIMPLEX_STRATEGY = 1
 PRESOLVE = "off"
 
-# Work done so far, for benchmarks: programs, unknowns, rows, iterations, refinements, exact pivotings.
-WORK: Counter[str] = Counter()
 
 _LARGEST = 10**7
 
@@ -62,7 +59,6 @@ class Search:
             np.fromiter(chain.from_iterable(row.terms for row in rows), np.int32),
             np.fromiter(chain.from_iterable(row.terms.values() for row in rows), np.float64),
         )
-        WORK.update(programs=1, unknowns=program.size, rows=len(rows))
 
     def _dense(self, vector: Vector) -> list[Exact]:
         return [vector.get(j, 0) for j in range(self.program.size)]
@@ -70,9 +66,6 @@ class Search:
     def run(self) -> bool:
         """Solve, and say whether HiGHS believes that it has an optimal basis."""
         run_highs(self._highs, TASK)
-        info = self._highs.getInfo()
-        WORK["simplex iterations"] += max(info.simplex_iteration_count, 0)
-        WORK["interior iterations"] += max(info.ipm_iteration_count, 0)
         optimal = self._highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
         return bool(optimal and self._highs.getBasis().valid)
 
@@ -107,4 +100,3 @@ class Search:
             count, columns, _floats(slacks, _largest([s for s in slacks if s < 0] or slacks))
         )
         highs.setOptionValue("solver", "simplex")
-        WORK["refinements"] += 1

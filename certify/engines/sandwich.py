@@ -16,7 +16,7 @@ from certify.core.budget import checkpoint
 from certify.core.numbers import Exact
 from certify.core.sets import Rows
 from certify.core.values import Cells, Values
-from certify.engines.integers import magnitude, times, totals
+from certify.engines.integers import magnitude, times, totals, widened
 from certify.engines.sandwich_search import LEAST_BATCH, TASK, Search
 from certify.verifier.inequalities import Inequality
 
@@ -51,9 +51,7 @@ class Sandwich:
             self._search = Search(rows, next(floats), next(floats), nonnegative)
 
     def _wide(self) -> list[Cells]:
-        return [
-            side.astype(np.int64 if self._unit < 1 << 63 else object) for side in (self.lower, self.upper)
-        ]
+        return [widened(side, self._unit) for side in (self.lower, self.upper)]
 
     def within(self, ratio: Exact) -> Values | Conflict:
         """Weights that meet every bound, the upper ones strictly; well inside them where there is room."""

@@ -32,7 +32,6 @@ class Search:
         # The first weights, scaled to just meet the upper bounds.
         self.filler: Cells = np.zeros(rows.shape[1])
         self.value = 0.0
-        self.iterations = 0
 
     def guess(self) -> Cells:
         """For each column, its mean share of the bounds of its rows."""
@@ -117,7 +116,6 @@ class Search:
 
     def _solve(self, highs: Any) -> Cells | None:
         run_highs(highs, TASK)
-        self.iterations += max(highs.getInfo().simplex_iteration_count, 0)
         if highs.getModelStatus().name != "kOptimal":
             return None
         solution = highs.getSolution()

@@ -252,7 +252,7 @@ def _reduction(integer: str, floating: str | None = None) -> Callable[..., Any]:
     return primitive(reduce)
 
 
-reduce_min, reduce_max, reduce_add = _reduction("smin", "fmin"), _reduction("smax", "fmax"), _reduction("add")
+reduce_max, reduce_add = _reduction("smax", "fmax"), _reduction("add")
 
 
 def _lanewise(integer: Callable[..., Any], floating: Callable[..., Any] | None) -> Callable[..., Any]:
@@ -292,9 +292,8 @@ def _binary(name: str, float_order: str | None = None) -> Callable[..., Any]:
 
 
 minimum, maximum = _binary("smin", "<"), _binary("smax", ">")
-add_saturated, sub_saturated = _binary("sadd.sat"), _binary("ssub.sat")
-# These read their lanes as unsigned numbers.
-add_saturated_unsigned, sub_saturated_unsigned = _binary("uadd.sat"), _binary("usub.sat")
+# This reads its lanes as unsigned numbers.
+add_saturated_unsigned = _binary("uadd.sat")
 
 
 def _define_operator(symbols: list[Any], emit: Callable[..., Any], gives_mask: bool = False) -> None:

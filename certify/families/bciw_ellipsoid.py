@@ -3,13 +3,9 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-import numpy as np
-
 from certify.core.budget import checkpoint
-from certify.core.limits import require_table
 from certify.core.numbers import Exact, simplest
-from certify.core.sets import members, set_sizes
-from certify.core.values import Cells, Table, Values
+from certify.core.values import Cells, Values
 
 # From the weights w, a point z ≥ 0 with z(S) ≤ f(S) for all S that maximises Σ z_i²/w_i over w_i > 0.
 Farthest = Callable[[list[Exact]], Sequence[Exact]]
@@ -57,33 +53,3 @@ def farthest_clause(clauses: Sequence[Sequence[Exact]]) -> Farthest:
     flat = Values.from_exact([weight for clause in clauses for weight in clause])
     squares = flat.cells.astype(object).reshape(len(clauses), len(flat) // max(len(clauses), 1)) ** 2
     return lambda weights: clauses[int(squares.dot(_inverses(weights)).argmax())]
-
-
-def farthest_vertex(table: Table) -> Farthest:
-    """Step 2 for the table of a polymatroid: the best order of the items, by dynamic programming."""
-    n = table.n
-    require_table(n, 160)
-    cells, sizes = table.numerators().astype(object), set_sizes(n)
-    layers = [np.flatnonzero(sizes == size) for size in range(1, n + 1)]
-
-    def farthest(weights: list[Exact]) -> list[Exact]:
-        inverses, best = _inverses(weights), np.zeros(1 << n, object)
-
-        def ending_in(i: int, sets: Cells | int) -> Cells:
-            total: Cells = best[sets ^ 1 << i] + (cells[sets] - cells[sets ^ 1 << i]) ** 2 * inverses[i]
-            return total
-
-        for layer in layers:
-            for i in range(n):
-                checkpoint("growing the ellipsoid")
-                sets = layer[layer >> i & 1 == 1]
-                best[sets] = np.maximum(best[sets], ending_in(i, sets))
-        point: list[Exact] = [0] * n
-        left = (1 << n) - 1
-        while left:
-            last = next(i for i in members(left) if ending_in(i, left) == best[left])
-            point[last] = table.at(left) - table.at(left ^ 1 << last)
-            left ^= 1 << last
-        return point
-
-    return farthest

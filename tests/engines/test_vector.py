@@ -23,12 +23,12 @@ def exercise(cells, out, wide, axis):
         total, 3 - a * b, (a & b) ^ (a | 5), (a >> 2) << 1, v.minimum(a, b), v.maximum(a, 0),
         v.flip(a, axis), v.upper(a, axis), v.lower(a, axis), v.blend(a, b, axis),
         v.select((a < b) | (a == 1), v.splat(a, -7), v.lane_numbers(a)),
-        v.add_saturated(a, b), v.sub_saturated(a, b), v.sub_saturated_unsigned(a, b),
+        v.add_saturated_unsigned(a, b),
     )  # fmt: skip
     for row in range(len(rows)):
         put(out, row, rows[row])
     v.store(wide, 0, v.load_as(cells, 1, wide))
-    return v.reduce_min(a), v.reduce_max(a), v.reduce_add(a), v.sign_mask(a), v.lane_bits(a)
+    return v.reduce_max(a), v.reduce_add(a), v.sign_mask(a), v.lane_bits(a)
 
 
 @pytest.mark.parametrize("dtype", [np.int8, np.int16, np.int32, np.int64])
@@ -39,19 +39,17 @@ def test_integer_operations_match_numpy(dtype):
     lane = np.arange(count)
     for axis in range(7):
         bit = (1 << axis) % count
-        out, wide = np.empty((14, count), dtype), np.empty(8, np.int64)
-        low, high, total, signs, bits = exercise(cells, out, wide, axis)
+        out, wide = np.empty((12, count), dtype), np.empty(8, np.int64)
+        high, total, signs, bits = exercise(cells, out, wide, axis)
         expected = [
             a + b, 3 - a * b, (a & b) ^ (a | 5), (a >> 2) << 1, np.minimum(a, b), np.maximum(a, 0),
             a[lane ^ bit], a[lane | bit], a[lane & ~bit], np.where(lane & bit, b, a),
             np.where((a < b) | (a == 1), -7, lane),
-            np.clip(a.astype(object) + b, limits.min, limits.max),
-            np.clip(a.astype(object) - b, limits.min, limits.max),
-            np.where(a.view(f"u{a.itemsize}") > b.view(f"u{a.itemsize}"), a - b, 0),
+            np.where((a + b).view(f"u{a.itemsize}") < a.view(f"u{a.itemsize}"), -1, a + b),
         ]  # fmt: skip
         assert out.tolist() == [row.tolist() for row in expected]
         assert wide.tolist() == cells[1:9].tolist()
-        assert (low, high, total, 1 << bits) == (a.min(), a.max(), a.sum(dtype=dtype), count)
+        assert (high, total, 1 << bits) == (a.max(), a.sum(dtype=dtype), count)
         assert signs % 2**64 == sum(1 << i for i in range(count) if a[i] < 0)
 
 
@@ -60,11 +58,11 @@ def test_float_operations_match_numpy():
     def floats(cells, out):
         a, b = v.load(cells, 0), v.load(cells, 8)
         v.store(out, 0, v.maximum(a * 2.0 - b, v.flip(a, 1)))
-        return v.reduce_min(a + b), v.sign_mask(a < b)
+        return v.reduce_max(a + b), v.sign_mask(a < b)
 
     cells, out = np.random.default_rng(2).normal(size=16), np.empty(8)
     a, b = cells.reshape(2, 8)
-    assert floats(cells, out) == ((a + b).min(), np.packbits(a < b, bitorder="little")[0])
+    assert floats(cells, out) == ((a + b).max(), np.packbits(a < b, bitorder="little")[0])
     assert out.tolist() == np.maximum(2 * a - b, a[np.arange(8) ^ 2]).tolist()
 
 
@@ -88,14 +86,15 @@ def test_the_cache_notices_an_edited_callee_and_bounds_checks(tmp_path):
     (tmp_path / "caller.py").write_text(
         "from callee import offset\n"
         "from certify.engines.compiler import kernel\n"
-        "from certify.engines.vector import load, reduce_min\n"
-        "@kernel\ndef least(cells):\n    return reduce_min(load(cells, offset()))\n"
+        "from certify.engines.vector import load, reduce_max\n"
+        "@kernel\ndef most(cells):\n    return reduce_max(load(cells, offset()))\n"
     )
-    code = "from caller import *; import numpy; print(least(numpy.arange(9)), len(least.stats.cache_hits))"
+    # The offset 2 reads past the end of the view, but not past that of the array.
+    code = "from caller import *; import numpy; print(most(numpy.arange(10)[:9]), len(most.stats.cache_hits))"
     (tmp_path / "callee.py").write_text(callee.format(1))
-    assert [run_python(code, tmp_path, NUMBA_BOUNDSCHECK="0") for _ in range(2)] == ["1 0", "1 1"]
+    assert [run_python(code, tmp_path, NUMBA_BOUNDSCHECK="0") for _ in range(2)] == ["8 0", "8 1"]
     (tmp_path / "callee.py").write_text(callee.format(2))
-    assert run_python(code, tmp_path, NUMBA_BOUNDSCHECK="0") == "2 0"
+    assert run_python(code, tmp_path, NUMBA_BOUNDSCHECK="0") == "9 0"
     assert "IndexError" in run_python(code, tmp_path, NUMBA_BOUNDSCHECK="1")
 
 

@@ -2,16 +2,14 @@
 
 import random
 from fractions import Fraction
-from itertools import combinations, permutations
+from itertools import combinations
 
 import pytest
 from scipy.optimize import linprog
 
 import certify
 from certify import families
-from certify.core.sets import members
 from certify.families.bciw import polynomial_sets
-from certify.families.bciw_ellipsoid import ellipsoid_weights, farthest_vertex
 from certify.families.bciw_sketches import closest_linear
 
 
@@ -85,24 +83,6 @@ def test_the_closest_linear_function_agrees_with_a_float_solver(seed):
     matrix += [[-x for x in row] + [0] for row in sets]
     best = linprog([0] * 5 + [1], matrix, [0] * 32 + [-square for square in squares]).fun
     assert float(closest_linear(f.table())[1]) == pytest.approx(best)
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_the_farthest_vertex_is_the_best_of_all_orders(seed):
-    f, weights = families.oxs(rows(seed, 4)), [3, Fraction(1, 2), 1, 7]
-
-    def reach(point):
-        return sum(Fraction(z * z) / w for z, w in zip(point, weights, strict=True))
-
-    def vertex(order):
-        before = {i: sum(1 << j for j in order[:k]) for k, i in enumerate(order)}
-        return [f.at(before[i] | 1 << i) - f.at(before[i]) for i in range(4)]
-
-    farthest = farthest_vertex(f.table())
-    assert reach(farthest(weights)) == max(reach(vertex(order)) for order in permutations(range(4)))
-    found, _ = ellipsoid_weights([f.at(1 << i) for i in range(4)], farthest)
-    for mask in range(16):
-        assert (w := sum(found[i] for i in members(mask))) <= f.at(mask) ** 2 <= 5 * w
 
 
 @pytest.mark.parametrize(

@@ -75,15 +75,15 @@ def prove(certificate: Certificate) -> Proof:
 
 
 def _ending(proof: Proof) -> str:
-    return f"{_OPENING}\n{proof.text}\n\n#print axioms claim\n"
+    return f"\n{proof.text}\n\n#print axioms claim\n"
 
 
 def importing(module: str, proof: Proof) -> str:
     """The exported file, with its ``library`` already compiled under this name."""
-    return f"import {module}\n{_STRICT}{_ending(proof)}"
+    return f"import {module}\n{_STRICT}{_OPENING}{_ending(proof)}"
 
 
 def to_lean(certificate: Certificate) -> str:
     """The whole file. The certificate is not verified here: Lean rejects a false one."""
     proof = prove(certificate)
-    return f"{library(proof.modules)}\n{_ending(proof)}"
+    return preamble(proof.modules) + _ending(proof)
