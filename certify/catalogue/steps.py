@@ -115,7 +115,7 @@ def _compared(relation: str, text: str, left: Operand | Real, right: Operand | R
 def at_most(text: str, left: Operand | Real, right: Operand | Real, where: Where = "") -> Step:
     """left ≤ right, at every place if either is an array.
 
-    >>> print(at_most("x² ≤ 4x", Column.of([0, 1, 3]) ** 2, [0, 4, 12], "place {}".format))
+    >>> print(at_most("x² ≤ 4x", [0, 1, 9], [0, 4, 12], "place {}".format))
     ok    x² ≤ 4x: 9 ≤ 12, slack 3, at place 2 (tightest of 3)
     """
     return _compared("≤", text, left, right, where)
