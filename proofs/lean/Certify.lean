@@ -1,4 +1,8 @@
+import Certify.Bounds
 import Certify.Clauses
-import Certify.Curves
-import Certify.Minors
-import Certify.Regions
+import Certify.Covering
+import Certify.Matroids
+import Certify.Prices
+import Certify.Symmetry
+import Certify.Trees
+import Certify.Vectors
