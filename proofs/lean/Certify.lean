@@ -3,6 +3,6 @@ import Certify.Clauses
 import Certify.Covering
 import Certify.Matroids
 import Certify.Prices
-import Certify.Symmetry
+import Certify.Shortcuts
 import Certify.Trees
 import Certify.Vectors

@@ -10,7 +10,8 @@ theorem near_abs (x : Rat) : Near x.abs 0 x := by unfold Near Rat.abs; grind
 
 theorem Near.mul_small (hx : Near r 0 x) (hy : Near s 0 y) : Near (r * s) 0 (x * y) := by
   obtain ⟨a, b, c, d⟩ : 0 ≤ r - x ∧ 0 ≤ r + x ∧ 0 ≤ s - y ∧ 0 ≤ s + y := by unfold Near at *; grind
-  have := And.intro (And.intro (Rat.mul_nonneg a c) (Rat.mul_nonneg a d)) (And.intro (Rat.mul_nonneg b c) (Rat.mul_nonneg b d))
+  have := And.intro (And.intro (Rat.mul_nonneg a c) (Rat.mul_nonneg a d))
+    (And.intro (Rat.mul_nonneg b c) (Rat.mul_nonneg b d))
   unfold Near; grind only
 
 theorem Near.change (h : Near r x y) : Near r 0 (y - x) := by unfold Near at *; grind
@@ -44,7 +45,8 @@ theorem Near.rounds {k : Int} (h : Near τ x k) (small : τ < 1 / 2) : (x + 1 / 
 /-- If `g ≤ f ≤ α · g` and `g` meets an inequality, then `α` times its positive side at `f` reaches the other. -/
 theorem gap_bound (pos : 0 ≤ α) (between : ∀ t ∈ terms, g t.2 ≤ f t.2 ∧ f t.2 ≤ α * g t.2)
     (meets : 0 ≤ combination g terms) :
-    combination f (terms.map fun t => (max (-t.1) 0, t.2)) ≤ α * combination f (terms.map fun t => (max t.1 0, t.2)) := by
+    combination f (terms.map fun t => (max (-t.1) 0, t.2)) ≤
+      α * combination f (terms.map fun t => (max t.1 0, t.2)) := by
   suffices α * combination g terms + combination f (terms.map fun t => (max (-t.1) 0, t.2)) ≤
       α * combination f (terms.map fun t => (max t.1 0, t.2)) by
     have := Rat.mul_nonneg pos meets; clear between; grind only

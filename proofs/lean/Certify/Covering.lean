@@ -126,7 +126,10 @@ theorem coverage_iff_weights : Coverage n f ↔ f 0 = 0 ∧ ∀ T < 2 ^ n, T ≠
     clear same
     unfold coverage
     induction points with
-    | nil => have := point 0 0 0; simp only [ite_self] at this; simp only [combination, this]; clear point this; grind only
+    | nil =>
+      have := point 0 0 0
+      simp only [ite_self] at this
+      simp only [combination, this]; clear point this; grind only
     | cons p rest ih =>
       rw [List.forall_mem_cons] at pos
       simp only [combination, coverWeight_linear, point]
@@ -143,7 +146,8 @@ theorem coverage_iff_weights : Coverage n f ↔ f 0 = 0 ∧ ∀ T < 2 ^ n, T ≠
       · exact coverage_point (pos k hk empty) k
   refine (points _ (Nat.le_refl _)).congr fun S hS => ?_
   have total : sum (2 ^ n) (fun T => (if S &&& T = 0 then 0 else coverWeight n f T) +
-      if S &&& T = 0 then coverWeight n f T else 0) = sum (2 ^ n) fun T => if 0 &&& T = 0 then coverWeight n f T else 0 :=
+      if S &&& T = 0 then coverWeight n f T else 0) =
+      sum (2 ^ n) fun T => if 0 &&& T = 0 then coverWeight n f T else 0 :=
     sum_congr fun T _ => by split <;> simp [Rat.add_zero, Rat.zero_add]
   rw [sum_add, coverWeight_inverts, coverWeight_inverts, Nat.mod_eq_of_lt hS, Nat.zero_mod, zero] at total
   clear points pos; grind only

@@ -34,7 +34,8 @@ theorem AtMostOne.of_diff (h : AtMostOne n (diff R V) W) : AtMostOne n R W :=
 
 theorem LienYan.two_pairs (h : LienYan n f) {a b c d : Nat} (fresh : Fresh n B [a, b, c, d]) :
     f (B ||| 2 ^ a ||| 2 ^ b) + f (B ||| 2 ^ c ||| 2 ^ d) ≤
-      max (f (B ||| 2 ^ b ||| 2 ^ c) + f (B ||| 2 ^ a ||| 2 ^ d)) (f (B ||| 2 ^ a ||| 2 ^ c) + f (B ||| 2 ^ b ||| 2 ^ d)) := by
+      max (f (B ||| 2 ^ b ||| 2 ^ c) + f (B ||| 2 ^ a ||| 2 ^ d))
+        (f (B ||| 2 ^ a ||| 2 ^ c) + f (B ||| 2 ^ b ||| 2 ^ d)) := by
   simp [Fresh] at fresh
   obtain ⟨hB, _, ⟨ha, oa⟩, ⟨hb, ob⟩, ⟨hc, oc⟩, hd, od⟩ := fresh
   have := h B hB a ha b hb c hc (by omega) (by omega) (by omega) oa ob oc
@@ -46,7 +47,8 @@ theorem LienYan.two_pairs (h : LienYan n f) {a b c d : Nat} (fresh : Fresh n B [
 
 /-- The exchange between `B ∪ V ∪ W` and `B ∪ U ∪ {i}`. -/
 theorem GrossSubstitutes.near (gs : GrossSubstitutes n f) (hB : B < 2 ^ n) (hi : i < n) (hV : AtMostOne n R V)
-    (hW : AtMostOne n (diff R V) W) (hU : U = 0 ∧ V ≠ 0 ∧ W ≠ 0 ∨ ∃ u < n, u ≠ i ∧ (B ||| R).testBit u = false ∧ U = 2 ^ u)
+    (hW : AtMostOne n (diff R V) W)
+    (hU : U = 0 ∧ V ≠ 0 ∧ W ≠ 0 ∨ ∃ u < n, u ≠ i ∧ (B ||| R).testBit u = false ∧ U = 2 ^ u)
     (out : (B ||| R).testBit i = false) (apart : ∀ j, (V ||| W).testBit j → B.testBit j = false) :
     f (B ||| V ||| W) + f (B ||| U ||| 2 ^ i) ≤
       max (f (B ||| W ||| U) + f (B ||| V ||| 2 ^ i)) (f (B ||| V ||| U) + f (B ||| W ||| 2 ^ i)) := by

@@ -141,11 +141,13 @@ theorem antitone_of_steps (steps : ∀ x < load v (2 ^ n - 1) n, φ (x + 1) ≤ 
 theorem xos_of_steps (zero : φ 0 = 0) (rises : ∀ x < load v (2 ^ n - 1) n, φ x ≤ φ (x + 1))
     (slows : ∀ x < load v (2 ^ n - 1) n, x * (φ (x + 1) - φ x) ≤ φ x) : XOS n fun S => φ (load v S n) := by
   have pos := fun {x} (hx : x ≤ load v (2 ^ n - 1) n) => zero ▸ rises_of_steps rises (Nat.zero_le x) hx
-  have chord : ∀ {x y : Nat} (r : Rat), x ≤ y → y ≤ load v (2 ^ n - 1) n → r * y ≤ φ y → r * x ≤ φ x := fun {x y} r le => by
+  have chord : ∀ {x y : Nat} (r : Rat), x ≤ y → y ≤ load v (2 ^ n - 1) n → r * y ≤ φ y → r * x ≤ φ x :=
+    fun {x y} r le => by
     induction le with
     | refl => exact fun _ => id
     | @step y _ ih =>
-      refine fun top under => ih (by omega) (Rat.le_of_mul_le_mul_left (c := (y + 1 : Nat)) ?_ (Rat.natCast_pos.2 (by omega)))
+      refine fun top under => ih (by omega)
+        (Rat.le_of_mul_le_mul_left (c := (y + 1 : Nat)) ?_ (Rat.natCast_pos.2 (by omega)))
       have := And.intro (slows y top) (Rat.mul_le_mul_of_nonneg_left under (Rat.natCast_nonneg (a := y)))
       simp only [Nat.succ_eq_add_one, Rat.natCast_add, Rat.natCast_ofNat] at this ⊢
       clear ih pos slows rises under; grind only
@@ -156,7 +158,8 @@ theorem xos_of_steps (zero : φ 0 = 0) (rises : ∀ x < load v (2 ^ n - 1) n, φ
     have large := Rat.natCast_pos.2 (Nat.pos_of_ne_zero flat)
     have e := Rat.div_mul_cancel (a := φ (load v S n)) (Rat.ne_of_gt large)
     exact ⟨_, Rat.le_of_mul_le_mul_right (by simpa [e] using pos (load_le_total v S n)) large, e⟩
-  have clause : ∀ T, weight n (fun i => r * if S.testBit i then (v i : Rat) else 0) T = r * load v (T &&& S) n := fun T => by
+  have clause : ∀ T, weight n (fun i => r * if S.testBit i then (v i : Rat) else 0) T = r * load v (T &&& S) n :=
+    fun T => by
     simp only [load_cast, weight, ← sum_mul]
     exact sum_congr fun i _ => by cases has : T.testBit i <;> simp [has]
   refine ⟨_, fun i _ => Rat.mul_nonneg hr ?_, (clause S).trans (by simp [tight]), fun T _ => clause T ▸ ?_⟩
@@ -187,10 +190,12 @@ theorem size_single {i : Nat} (hi : i < n) : size n (2 ^ i) = 1 :=
 theorem size_insert {i : Nat} (hi : i < n) (new : S.testBit i = false) : size n (S ||| 2 ^ i) = size n S + 1 :=
   Rat.natCast_inj.1 (by rw [size_cast, weight_insert hi new, Rat.natCast_add, size_cast]; rfl)
 
-theorem size_full : size n (2 ^ n - 1) = n := by
-  have : ∀ k ≤ n, load (fun _ => 1) (2 ^ n - 1) k = k := fun k => by
-    induction k <;> simp only [load, Nat.testBit_two_pow_sub_one] <;> grind
-  exact this n (Nat.le_refl n)
+theorem size_prefix {k : Nat} (hk : k ≤ n) : size n (2 ^ k - 1) = k := by
+  have : ∀ n, load (fun _ => 1) (2 ^ k - 1) n = min k n := fun n => by
+    induction n <;> simp only [load, Nat.testBit_two_pow_sub_one] <;> grind
+  exact (this n).trans (Nat.min_eq_left hk)
+
+theorem size_full : size n (2 ^ n - 1) = n := size_prefix (Nat.le_refl n)
 
 theorem size_le (n S : Nat) : size n S ≤ n := Nat.le_trans (load_le_total ..) (Nat.le_of_eq size_full)
 

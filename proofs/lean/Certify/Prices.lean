@@ -13,7 +13,8 @@ def SubstitutesByPrices (n : Nat) (f : Nat → Rat) : Prop :=
     ∃ T, Demanded n f q T ∧ ∀ i < n, S.testBit i → p i = q i → T.testBit i
 
 theorem exists_demanded (n : Nat) (f p : Nat → Rat) : ∃ S, Demanded n f p S :=
-  have ⟨S, hS, _, best⟩ := exists_best (fun S => f S - weight n p S) (P := fun _ => True) _ ⟨0, Nat.two_pow_pos n, trivial⟩
+  have ⟨S, hS, _, best⟩ := exists_best (fun S => f S - weight n p S)
+    (P := fun _ => True) _ ⟨0, Nat.two_pow_pos n, trivial⟩
   ⟨S, hS, fun T hT => best T hT trivial⟩
 
 /-! ## From the local form to prices -/
@@ -113,7 +114,8 @@ theorem SubstitutesByPrices.keeps (h : SubstitutesByPrices n f) (hS : S < 2 ^ n)
   have inside := fun {D} (hD : D < 2 ^ n) X => Nat.or_lt_two_pow hS (inter_lt (B := X) hD)
   obtain ⟨Y, wanted⟩ := exists_demanded n f (pinned M S D p)
   obtain ⟨T, after, kept⟩ := h (pinned M S D p) (pinned M S (diff D (2 ^ a)) p)
-    (fun i _ => by simp only [pinned, diff, Nat.testBit_xor, Nat.testBit_and, Nat.testBit_two_pow]; clear pin cost best; grind)
+    (fun i _ => by
+      simp only [pinned, diff, Nat.testBit_xor, Nat.testBit_and, Nat.testBit_two_pow]; clear pin cost best; grind)
     (S ||| D &&& A) ⟨inside hD A, fun T hT => Rat.le_trans (wanted.2 T hT) (by
       rw [pin S hS D p Y wanted, cost D apart, cost D apart]
       have := best Y; clear pin cost best; grind only)⟩
@@ -139,8 +141,8 @@ theorem SubstitutesByPrices.submodular (h : SubstitutesByPrices n f) : Submodula
     (by simp only [Nat.testBit_or, Nat.testBit_two_pow]; grind) ab (by simp) fun X => by
       rw [surplus, surplus, Nat.and_self]
       cases x : X.testBit a <;> cases y : X.testBit b <;>
-        simp [Nat.and_or_distrib_right, single_inter, x, y, ← Nat.or_assoc, weight_empty, weight_single, weight_insert, ha, hb, ab] <;>
-        grind only
+        simp [Nat.and_or_distrib_right, single_inter, x, y, ← Nat.or_assoc, weight_empty, weight_single, weight_insert,
+          ha, hb, ab] <;> grind only
   have := best 0
   rw [show diff (2 ^ a ||| 2 ^ b) (2 ^ a) = 2 ^ b by clear this best pa pb broken; unfold diff; itemwise] at this
   simp [surplus, single_inter, has, weight_empty, weight_single hb] at this
@@ -154,7 +156,8 @@ theorem SubstitutesByPrices.lienYan (h : SubstitutesByPrices n f) : LienYan n f 
     generalize max _ (_ : Rat) = x at broken ⊢
     exact ⟨(f (S ||| 2 ^ a ||| 2 ^ b) + f (S ||| 2 ^ c) - x) / 2, by grind⟩
   obtain ⟨p, pa, pb, pc⟩ : ∃ p : Nat → Rat, p a = f (S ||| 2 ^ a ||| 2 ^ c) - f (S ||| 2 ^ c) + e ∧
-      p b = f (S ||| 2 ^ b ||| 2 ^ c) - f (S ||| 2 ^ c) + e ∧ p c = f (S ||| 2 ^ c) - f (S ||| 2 ^ a ||| 2 ^ b) + p a + p b := by
+      p b = f (S ||| 2 ^ b ||| 2 ^ c) - f (S ||| 2 ^ c) + e ∧
+      p c = f (S ||| 2 ^ c) - f (S ||| 2 ^ a ||| 2 ^ b) + p a + p b := by
     let own i := f (S ||| 2 ^ i ||| 2 ^ c) - f (S ||| 2 ^ c) + e
     exact ⟨fun i => if i = c then f (S ||| 2 ^ c) - f (S ||| 2 ^ a ||| 2 ^ b) + own a + own b else own i,
       by simp [own, ac, bc]⟩

@@ -42,8 +42,9 @@ def swap (i j x : Nat) : Nat := if x = i then j else if x = j then i else x
 def SameCounts (n : Nat) (block : Nat → Nat) (A B : Nat) : Prop :=
   ∀ b, weight n (fun i => if block i = b then 1 else 0) A = weight n (fun i => if block i = b then 1 else 0) B
 
-theorem SameCounts.partner (same : SameCounts n block A B) (hi : i < n) (has : A.testBit i) (out : B.testBit i = false) :
-    ∃ j < n, block j = block i ∧ A.testBit j = false ∧ B.testBit j := Classical.byContradiction fun none => by
+theorem SameCounts.partner (same : SameCounts n block A B) (hi : i < n) (has : A.testBit i)
+    (out : B.testBit i = false) : ∃ j < n, block j = block i ∧ A.testBit j = false ∧ B.testBit j := by
+  refine Classical.byContradiction fun none => ?_
   have more : weight n (fun j => if block j = block i then 1 else 0) (B ||| 2 ^ i) ≤ weight n _ A :=
     sum_le (h := fun j => if A.testBit j then if block j = block i then 1 else 0 else 0) fun j hj => by
       simp only [Nat.testBit_or, Nat.testBit_two_pow]; grind
@@ -51,7 +52,8 @@ theorem SameCounts.partner (same : SameCounts n block A B) (hi : i < n) (has : A
   clear none; grind
 
 /-- A function that no swap within a block changes depends only on the counts. -/
-theorem eq_of_sameCounts (blind : ∀ i < n, ∀ j < n, block i = block j → ∀ S < 2 ^ n, renamed n (swap i j) f S = f S)
+theorem eq_of_sameCounts {α : Type} {f : Nat → α}
+    (blind : ∀ i < n, ∀ j < n, block i = block j → ∀ S < 2 ^ n, f (preimage (swap i j) S n) = f S)
     (hA : A < 2 ^ n) (hB : B < 2 ^ n) (same : SameCounts n block A B) : f A = f B := by
   induction e : size n (diff A B) using Nat.strongRecOn generalizing A with | _ k ih => ?_
   by_cases stray : ∃ i < n, A.testBit i ∧ B.testBit i = false
@@ -91,7 +93,8 @@ theorem Shuffle.permutes (h : Shuffle n block ρ) : (∀ x, n ≤ x → ρ x = x
   | id => exact ⟨fun _ _ => rfl, _root_.id, fun i hi => ⟨hi, hi, rfl, rfl⟩⟩
   | @swap ρ i j hi hj _ _ ih =>
     obtain ⟨fixed, σ, perm⟩ := ih
-    refine ⟨fun x far => by simp only [Function.comp, Certify.swap, fixed x far]; grind, σ ∘ Certify.swap i j, fun x hx => ?_⟩
+    refine ⟨fun x far => by simp only [Function.comp, Certify.swap, fixed x far]; grind, σ ∘ Certify.swap i j,
+      fun x hx => ?_⟩
     have := And.intro (perm x hx) (And.intro (perm i hi) (perm j hj))
     simp only [Function.comp, Certify.swap]; clear fixed; grind (splits := 30)
 
@@ -142,7 +145,8 @@ theorem combination_sumOver (F : (Nat → Nat) → Nat → Rat) (all : List (Nat
 /-- A goal that swaps within blocks leave alone follows from steps that hold for every renaming of `f`,
 if the two agree on all functions of the counts. -/
 theorem averaging {goal steps : List (Rat × Nat)} {c : Rat} (inside : ∀ t ∈ goal, t.2 < 2 ^ n)
-    (symmetric : ∀ i < n, ∀ j < n, block i = block j → ∀ g, combination (renamed n (swap i j) g) goal = combination g goal)
+    (symmetric : ∀ i < n, ∀ j < n, block i = block j → ∀ g,
+      combination (renamed n (swap i j) g) goal = combination g goal)
     (agree : ∀ g : Nat → Rat, (∀ A < 2 ^ n, ∀ B < 2 ^ n, SameCounts n block A B → g A = g B) →
       combination g goal = combination g steps)
     (holds : ∀ ρ σ, Permutes n ρ σ → c ≤ combination (renamed n ρ f) steps) : c ≤ combination f goal := by
@@ -178,7 +182,8 @@ theorem averaging {goal steps : List (Rat × Nat)} {c : Rat} (inside : ∀ t ∈
   rw [combination_sumOver, combination_sumOver] at equal
   refine Rat.not_lt.1 fun broken => ?_
   have less : ∀ some : List (Nat → Nat), (∀ ρ ∈ some, Shuffle n block ρ) → some ≠ [] →
-      sumOver (fun ρ => combination (renamed n ρ f) goal) some < sumOver (fun ρ => combination (renamed n ρ f) steps) some := by
+      sumOver (fun ρ => combination (renamed n ρ f) goal) some <
+        sumOver (fun ρ => combination (renamed n ρ f) steps) some := by
     intro some
     induction some with
     | nil => simp

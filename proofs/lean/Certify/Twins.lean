@@ -91,8 +91,10 @@ theorem GrossSubstitutes.either_submodular (gs : GrossSubstitutes (m + 1) F) (ha
     have wide : T < 2 ^ (m + 1) := by omega
     have own := pair (insert_lt (i := a) wide (by omega)) i j (by omega)
     have twin := pair (insert_lt (i := m) wide (by omega)) i j (by omega)
-    have first := gs.twin_square (T := T) (a := a) (b := m) (i := i) (j := j) (by simp [Fresh, wide, oa, om, oi, oj]; omega)
-    have second := gs.twin_square (T := T) (a := m) (b := a) (i := i) (j := j) (by simp [Fresh, wide, oa, om, oi, oj]; omega)
+    have first := gs.twin_square (T := T) (a := a) (b := m) (i := i) (j := j)
+      (by simp [Fresh, wide, oa, om, oi, oj]; omega)
+    have second := gs.twin_square (T := T) (a := m) (b := a) (i := i) (j := j)
+      (by simp [Fresh, wide, oa, om, oi, oj]; omega)
     simp only [union_right_comm _ (2 ^ a), union_right_comm _ (2 ^ m)] at own twin ⊢
     simp [either_with, oa, ia, Ne.symm oj.2]
     clear gs pair; grind (splits := 30) only [= Rat.max_def]
