@@ -23,10 +23,11 @@ def axioms(message):
 
 def lean_says(certificates):
     """For each label, the messages about its claim. The last is the list of axioms."""
-    text, starts = files.preamble(MODULES), []
-    for number, certificate in enumerate(certificates.values()):
+    proofs = list(map(files.prove, certificates.values()))
+    text, starts = files.preamble(sorted({module for proof in proofs for module in proof.modules})), []
+    for number, proof in enumerate(proofs):
         starts.append(text.count("\n") + 1)
-        text += f"namespace N{number}\n{files.prove(certificate).text}\n#print axioms claim\nend N{number}\n"
+        text += f"namespace N{number}\n{proof.text}\n#print axioms claim\nend N{number}\n"
     said, labels = {label: [] for label in certificates}, ["the library", *certificates]
     for message in running.lean_messages(text):
         said[labels[bisect_right(starts, message["pos"]["line"])]].append(message["data"])

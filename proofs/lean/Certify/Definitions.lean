@@ -74,7 +74,7 @@ def LienYan : Prop :=
     f (S ||| 2 ^ a ||| 2 ^ b) + f (S ||| 2 ^ c) ≤
       max (f (S ||| 2 ^ a ||| 2 ^ c) + f (S ||| 2 ^ b)) (f (S ||| 2 ^ b ||| 2 ^ c) + f (S ||| 2 ^ a))
 
-/-- The local form. That it agrees with the definition by prices is cited, and not proved here. -/
+/-- The local form. The library's `grossSubstitutes_iff_prices` proves it equal to the definition by prices. -/
 def GrossSubstitutes : Prop := Submodular n f ∧ LienYan n f
 
 end Certify
