@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import NoReturn, TextIO
@@ -73,14 +74,14 @@ class Tally:
         return "\n".join(lines)
 
 
-def _saved_outcome(line: bytes, entry: Entry | None, request: Request) -> Outcome | None:
+def _saved_outcome(line: bytes, entry: Entry, request: Request) -> Outcome | None:
     """The outcome that a saved line holds, if this request could have written it for this entry."""
     asked = (
         list(DEFINITIONS) if request.is_report else [*request.classes, *[STATEMENT] * bool(request.statement)]
     )
     try:
         saved = json.loads(line)
-        if entry is None or saved["source"] != entry.source:
+        if saved["source"] != entry.source:
             return None
         if "error" in saved:
             return Outcome("", error_code=saved["code"] if saved["code"] in (2, 4) else EXIT_BAD_INPUT)
@@ -91,18 +92,34 @@ def _saved_outcome(line: bytes, entry: Entry | None, request: Request) -> Outcom
         return None
 
 
+def _with_digest(request: Request, entry: Entry) -> Outcome:
+    """The outcome, with the digest of its input as the last key of its JSON line."""
+    from certify.formats.digests import digest_of
+
+    digest, outcome = digest_of(entry), request(entry)
+    return replace(outcome, text=f'{outcome.text.removesuffix("}")}, "digest": "{digest}"}}')
+
+
 def skip_finished(output: Path, remaining: Iterator[Entry], request: Request, tally: Tally) -> None:
     """Advance past the functions that ``output`` has a line for, and cut off a half-written last line."""
+    from certify.formats.digests import digest_of
+
     with output.open("r+b") as file:
         whole = 0
         for number, line in enumerate(file, 1):
             if not line.endswith(b"\n") and b'{"source": '.startswith(line[:11]):
                 break
             checkpoint("reading the results so far")
-            if (outcome := _saved_outcome(line, next(remaining, None), request)) is None:
+            entry = next(remaining, None)
+            if entry is None or (outcome := _saved_outcome(line, entry, request)) is None:
                 raise InputError(
                     f"{output}, line {number}: this was not written by the same command on the same files, "
                     "so the sweep cannot resume from it. Give the same paths, classes and options, in order"
+                )
+            if json.loads(line).get("digest") != digest_of(entry):
+                raise InputError(
+                    f"{output}, line {number}: {entry.source} has changed since this was written, so the "
+                    "sweep cannot resume. Remove this line and those after it, or start again"
                 )
             tally.add(outcome)
             whole += len(line)
@@ -137,8 +154,9 @@ def sweep(
             results = stack.enter_context(output.open("a", encoding="utf-8", newline="\n"))
         saver = stack.enter_context(CertificateSaver(certificate, paths))
         flushed = time.monotonic()
+        work = request if output is None else partial(_with_digest, request)
         # One function keeps the executor for its own shards.
-        for outcome in (current_executor().map if len(first) > 1 else map)(request, remaining):
+        for outcome in (current_executor().map if len(first) > 1 else map)(work, remaining):
             tally.add(outcome)
             saver.add(outcome.certificates)
             if outcome.error:

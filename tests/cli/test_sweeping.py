@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import signal
@@ -5,6 +6,7 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 
 from certify.core.errors import Undecided
@@ -84,7 +86,8 @@ def start_sweep(batch, output, *flags):
 @pytest.fixture
 def long_sweep(cli, tmp_path):
     batch = write_batch(tmp_path / "long.jsonl", 300)
-    return batch, cli("check", batch, *CLASSES, "--json").out
+    cli("check", batch, *CLASSES, "-o", tmp_path / "serial.jsonl")
+    return batch, (tmp_path / "serial.jsonl").read_text()
 
 
 @pytest.mark.slow
@@ -168,3 +171,31 @@ def test_solvers_that_give_up_on_a_recheck_make_it_unknown(cli, tmp_path, monkey
     monkeypatch.setattr("certify.engines.smt.confirm_unsat", give_up)
     done = cli(*question, "--verify")
     assert (done.code, done.json["verdicts"]["monotone"]["status"]) == (3, "unknown")
+
+
+def npy(top):
+    np.save(stream := io.BytesIO(), np.array([0, 2, 2, top]))
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after", "flags"),
+    [
+        ("f.jsonl", *(b'{"order": "bitmask", "values": [0, 2, 2, %d]}' % top for top in (3, 5)), []),
+        ("f.npy", npy(3), npy(5), []),
+        ("n03r01.txt", b"***\n**0\n", b"***\n*0*\n", ["--items", "a,b,c"]),
+        ("f.cats", *(b"goods 2\nbids 2\ndummy 0\n0 %b 0 #\n1 2 0 1 #\n" % p for p in (b"1.5", b"2.5")), []),
+    ],
+    ids=["jsonl", "npy", "matroids", "cats"],
+)
+def test_an_edited_input_is_not_resumed(cli, tmp_path, name, before, after, flags):
+    source, output = tmp_path / name, tmp_path / "out.jsonl"
+    command = ["check", source, "-c", "monotone", "-o", output, "--resume", *flags]
+    source.write_bytes(before)
+    assert cli(*command, "--jobs", "2").code == 0
+    saved = output.read_bytes()
+    assert cli(*command).code == 0
+    source.write_bytes(after)
+    run = cli(*command)
+    assert run.code == 2 and "has changed since" in run.err
+    assert output.read_bytes() == saved
